@@ -106,3 +106,8 @@ def test_few_pictures_are_committed_and_the_docs_show_each(committed_files):
 def test_only_the_data_of_results_is_committed(committed_files):
     suffixes = {path.suffix for path in committed_files if path.is_relative_to(ROOT / "results")}
     assert suffixes == {".csv", ".json"}
+
+
+def test_no_file_holds_the_markers_of_a_merge_conflict(committed_files):
+    marker = re.compile(rb"^(<{7}|>{7}) ", re.MULTILINE)
+    assert [path for path in committed_files if marker.search(path.read_bytes())] == []
