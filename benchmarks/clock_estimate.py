@@ -20,14 +20,17 @@ def rows_of(studies):
 def both_clocks():
     """Return a table of each routed point's two clocks. Equal sources make two rows one point."""
     estimates = {row["sources_sha256"]: row["mhz"] for row in rows_of(ESTIMATED_STUDIES)}
-    return pd.DataFrame(
+    runs = pd.DataFrame(
         {
+            "sources": row["sources_sha256"],
             "design": row["design"],
             "estimated": estimates[row["sources_sha256"]],
             "routed": row["mhz"],
         }
         for row in rows_of(["routed"])
     )
+    # A point that was routed with several seeds counts once, with its median clock.
+    return runs.groupby(["sources", "design"]).median().reset_index().drop(columns="sources")
 
 
 def rank_correlation(clocks):

@@ -1,4 +1,4 @@
-# Each block at three sizes or more, and the four presets, placed and routed for an ECP5. Every point
+# Each block at three sizes or more, and whole cores, placed and routed for an ECP5. Every point
 # is also in a study of the open flow, so that its estimated clock can be set beside its routed one.
 sweeps:
   - design: poly_mult
@@ -41,7 +41,8 @@ sweeps:
       rs_lanes: 4
   - design: hqc_kem
     flow: nextpnr
-    preset: [compact, efficient]
+    preset: compact
+    placer_seed: [1, 2, 3]
     parameters:
       level: 1
       revision: 2025-08-22
@@ -52,12 +53,9 @@ sweeps:
     parameters:
       level: 1
       revision: 2021-06-06
-  # The default placer leaves this core's wide shifters too congested for either router.
   - design: hqc_kem
     flow: nextpnr
     preset: fast
-    placer: static
-    router: router2
     parameters:
       level: 1
       revision: 2025-08-22

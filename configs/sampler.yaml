@@ -18,3 +18,10 @@ sweeps:
       revision: 2021-06-06
       method: fnb
       acc_rej: [0, 4, 13, 75]
+  # What sharing the comparators saves, and what it costs in cycles.
+  - design: sampler
+    parameters:
+      level: 1
+      revision: 2026-10-12
+      method: cww
+      set_folding: [4, 12]

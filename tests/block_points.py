@@ -19,6 +19,8 @@ UNROLLED_SHAKE = "shake parallel_slices=64 unroll=2"
 SAFE_FNB = "sampler revision=2021-06-06 weight=11 acc_rej=16"
 UNSAFE_FNB = "sampler revision=2020-10-01 level=3 weight=5 acc_rej=0"
 MULTIPLYING_CWW = "sampler revision=2026-10-12 method=cww weight=7"
+FOLDED_FNB = f"{SAFE_FNB} set_folding=4"
+FOLDED_CWW = f"{MULTIPLYING_CWW} weight=9 set_folding=4"
 ENCODER = "encoder level=3 encoder_lanes=4"
 SERIAL_DECODER = "decoder revision=2021-06-06 rm_lanes=4 rs_lanes=1"
 PARALLEL_DECODER = "decoder level=3 revision=2026-10-12 rm_lanes=8 rs_lanes=4"
@@ -37,6 +39,8 @@ SPREAD = [
     SAFE_FNB,
     UNSAFE_FNB,
     MULTIPLYING_CWW,
+    FOLDED_FNB,
+    FOLDED_CWW,
     "sampler revision=2026-10-12 method=fnb level=5 weight=1",
     "sampler revision=2023-04-30 level=5 weight=9",
     "sampler revision=2021-06-06 weight=40 acc_rej=3",  # It drops far more than it is allowed.
@@ -66,6 +70,13 @@ def every_sampler():
             yield f"sampler revision={date} level={level} method={method}"
 
 
+def folded_samplers():
+    """Yield each folding with each method, at weights that fill the set's last row or do not."""
+    weights = {4: 2, 8: 66, 12: 75, 16: 33}
+    for method, (folding, weight) in itertools.product(("fnb", "cww"), weights.items()):
+        yield f"sampler method={method} weight={weight} set_folding={folding}"
+
+
 def codecs():
     """Yield an encoder and a decoder for each level in both fields, each with other lanes."""
     codes = itertools.product((1, 3, 5), ("2025-08-22", "2026-10-12"))
@@ -80,6 +91,7 @@ WIDE = [
     *odd_rings(),
     *codecs(),
     *every_sampler(),
+    *folded_samplers(),
     *(f"shake parallel_slices={slices}" for slices in (1, 2, 4, 8, 16, 32, 64)),
 ]
 ALL = [*SPREAD, *(pytest.param(text, marks=pytest.mark.slow) for text in WIDE)]

@@ -16,7 +16,9 @@ DIRECTIONS = {ArgumentDirection.In: Direction.INPUT, ArgumentDirection.Out: Dire
 ONE_OF_EACH = [
     points.ADDING_MULTIPLIER,
     points.SLICED_SHAKE,
+    points.UNROLLED_SHAKE,
     points.SAFE_FNB,
+    points.FOLDED_CWW,
     points.ENCODER,
     points.SERIAL_DECODER,
 ]
@@ -130,11 +132,25 @@ def test_an_input_that_breaks_a_rule_is_named(text, index, wrong_words, rule):
             "xof word not held",
         ),
         (
-            points.UNROLLED_SHAKE,
-            "shake/shake",
-            ".clear_i   (state_q == Clear)",
-            ".clear_i   (state_q == Clear || state_q == Pad)",
+            points.SLICED_SHAKE,
+            "shake/shake_sliced",
+            "clear_q <= state_d == Clear",
+            "clear_q <= state_d == Clear || state_d == Permute",
             "operations overlap",
+        ),
+        (
+            points.UNROLLED_SHAKE,
+            "shake/shake_whole",
+            "state_q == Output && output_free",
+            "state_q == Output",
+            "block overwritten",
+        ),
+        (
+            points.FOLDED_CWW,
+            "sampler/sampler",
+            "sampler.lookup_interval - 2",
+            "sampler.lookup_interval - 3",
+            "lookups too close",
         ),
         (
             points.SERIAL_DECODER,

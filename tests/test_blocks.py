@@ -36,10 +36,10 @@ def test_no_unary_operator_stands_before_a_cast():
 @pytest.mark.parametrize(
     ("text", "cycles"),
     [
-        (points.NARROW_MULTIPLIER, 37060),
-        (points.TWO_LANE_MULTIPLIER, 34),
-        (points.SLICED_SHAKE, 802),
-        (points.UNROLLED_SHAKE, 39),
+        (points.NARROW_MULTIPLIER, 37062),
+        (points.TWO_LANE_MULTIPLIER, 54),
+        (points.SLICED_SHAKE, 803),
+        (points.UNROLLED_SHAKE, 41),
     ],
 )
 def test_cycle_counts(text, cycles):
@@ -73,13 +73,25 @@ def test_time_that_depends_on_a_secret_is_noticed(edit_template):
         (
             points.TWO_LANE_MULTIPLIER,
             "poly_mult/poly_mult",
-            "!product_valid_o || product_ready_i",
+            "!(last_term && output_claimed_q)",
             "1'b1",
         ),
-        (points.SLICED_SHAKE, "shake/shake", "mode_q[1] ? 5'd8", "mode_q[1] ? 5'd9"),
+        (points.ADDING_MULTIPLIER, "poly_mult/addend", " && diagonals_q[r^c]", ""),
+        (points.SLICED_SHAKE, "shake/shake_sliced", "mode_q[1] ? 5'd8", "mode_q[1] ? 5'd9"),
+        (points.UNROLLED_SHAKE, "shake/input_block", "ready_o ? data_i : '0", "data_i"),
         (points.SAFE_FNB, "sampler/fnb", "< 24'(Threshold)", "<= 24'(Threshold)"),
-        (points.SAFE_FNB, "sampler/fnb", "(word_ends || chunk_ends)", "word_ends"),
-        (points.SAFE_FNB, "sampler/sampler", "weight - 1, 1]", "weight - 2, 1]"),
+        (points.SAFE_FNB, "sampler/fnb", "(word_ends_q || chunk_ends_q[0])", "word_ends_q"),
+        (points.SAFE_FNB, "sampler/parallel_set", " || equals_first_entry", ""),
+        (points.SAFE_FNB, "sampler/parallel_set", " || equals_newest2", ""),
+        (
+            points.MULTIPLYING_CWW,
+            "sampler/parallel_set",
+            " && !clear_i && !clear_q",
+            " && !clear_q",
+        ),
+        (points.MULTIPLYING_CWW, "sampler/parallel_set", "clear_q ? '0 : equal", "equal"),
+        (points.FOLDED_FNB, "sampler/folded_set", "RowBits'(Rows - 1)", "RowBits'(Rows - 2)"),
+        (points.FOLDED_CWW, "sampler/folded_set", "past_free_q || ", ""),
         (points.SERIAL_DECODER, "decoder/rm_decoder", "8] > low", "8] >= low"),
         (points.SERIAL_DECODER, "decoder/rm_decoder", "8] > best_q", "8] >= best_q"),
         (points.PARALLEL_DECODER, "decoder/rs_solver", "beyond ? '0", "1'b0 ? '0"),
@@ -87,7 +99,7 @@ def test_time_that_depends_on_a_secret_is_noticed(edit_template):
             points.MULTIPLYING_CWW,
             "sampler/sampler",
             ".position_i(position)",
-            ".position_i(cww_probe)",
+            ".position_i(probe)",
         ),
     ],
 )

@@ -73,10 +73,12 @@ def test_committed_cores_meet_their_targets():
     balanced = level_1_core("balanced", "2021-06-06")
     fast, compact = (level_1_core(preset, "2025-08-22") for preset in ("fast", "compact"))
     limits = [
-        (balanced, {"lap": 3.2e8, "bram36": 22, "dsp": 8}),
+        (balanced, {"lap": 2.08e8, "bram36": 22, "dsp": 8}),
         (balanced_at_160_mhz(), {"time_area": 800}),
-        (fast, {"cycles": 16_000}),
-        (compact, {"lut": 6_500, "bram36": 10, "cycles": 200_000}),
+        (fast, {"cycles": 8_200}),
+        (compact, {"lut": 4_700, "bram36": 9, "cycles": 90_000}),
+        (level_1_core("efficient", "2025-08-22"), {"lap": 1.45e8, "bram36": 24}),
+        *((row, {"bram36": 52}) for row in committed("hqc-kem") if row["preset"] == "fast"),
     ]
     for row, most in limits:
         assert all(row[name] <= most[name] for name in most), row
@@ -145,16 +147,28 @@ def test_docs_give_the_committed_bounds():
         assert row["operations"] == "joint" or line in page
 
 
+def routed_points():
+    """Return one row for each routed point, with the median clock of its seeds."""
+    with_published = hqcdse.compare(ROOT / "results/routed")
+    return with_published.dropna(subset="sources_sha256").to_dict("records")
+
+
+@pytest.mark.parametrize(("preset", "least_mhz"), [("balanced", 120), ("fast", 100)])
+def test_routed_cores_reach_their_clocks(preset, least_mhz):
+    (row,) = (row for row in routed_points() if row["preset"] == preset)
+    assert row["mhz"] >= least_mhz
+
+
 def test_docs_give_the_routed_rows():
     page = (ROOT / "docs/results.md").read_text()
-    for row in committed("routed"):
+    for row in routed_points():
         counts = " | ".join(f"{row[name]:,g}" for name in ("cycles", "lut", "ff", "bram36", "dsp"))
         assert f"| {counts} | {row['mhz']:.1f} | {row['time_us']:,.1f} |" in page
         assert "$" not in row["critical_path"]
 
 
 def test_docs_give_the_routed_core_as_a_share_of_the_baseline():
-    (balanced,) = (row for row in committed("routed") if row["preset"] == "balanced")
+    (balanced,) = (row for row in routed_points() if row["preset"] == "balanced")
     ratio = balanced["time_us"] * balanced["lut"] / (90_293 / 57.0 * 28_850)
     assert f"**{ratio:.3f}** of the baseline's" in (ROOT / "docs/results.md").read_text()
     figures = f"{balanced['mhz']:.0f} MHz, and takes {balanced['time_us']:.0f} us"

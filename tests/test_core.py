@@ -75,7 +75,7 @@ def test_matches_the_model_in_constant_time(need, tmp_path, text):
     assert lint(design, need("verilator"), tmp_path) == ""
 
 
-@pytest.mark.parametrize(("text", "most"), [(BALANCED, 21_000), (FAST, 25_000), (COMPACT, 300_000)])
+@pytest.mark.parametrize(("text", "most"), [(BALANCED, 21_000), (FAST, 8_200), (COMPACT, 90_000)])
 def test_presets_meet_their_cycle_targets(text, most):
     figures = verified(point(text))
     assert figures["constant_time"]
@@ -108,11 +108,17 @@ def test_an_outrun_is_flagged_right_and_slower(revision):
         (
             BALANCED,
             "core/storer",
-            "operand_ready_o &&",
-            "operand_ready_o && !at_last &&",
+            "differs_o <= step &&",
+            "differs_o <= step && !at_last &&",
             "bit of d",
         ),
-        (BALANCED, "core/product_unit", "data_o != '0", "data_o != '0 && !at_last", "padding bit"),
+        (
+            BALANCED,
+            "core/product_unit",
+            "compared_q <= step &&",
+            "compared_q <= step && !at_last &&",
+            "padding bit",
+        ),
     ],
 )
 def test_bugs_that_official_records_miss_are_caught(

@@ -38,11 +38,16 @@ class Plan:
 
 MULTIPLIER = Plan(
     "poly_mult n=100 weight=3 bus_width=32",
-    bug=("advance = !product_valid_o || product_ready_i", "advance = 1'b1", "product_not_held"),
+    bug=("!(last_term && output_claimed_q)", "1'b1", "product_not_held"),
 )
 SPONGE = Plan(
     "shake parallel_slices=32",
-    bug=("if (squeeze_ready_i) squeeze_valid_o", "squeeze_valid_o", "squeeze_not_held"),
+    bug=("squeeze_valid_o ? !squeeze_ready_i", "squeeze_valid_o ? 1'b0", "squeeze_not_held"),
+)
+BUFFERED_SPONGE = Plan(
+    "shake parallel_slices=64 unroll=2",
+    bug=("full_q && (!valid_o || ready_i)", "full_q", "squeeze_not_held"),
+    cut_points=("rate",),
 )
 FNB = Plan(
     "sampler method=fnb weight=3 acc_rej=2",
@@ -50,7 +55,7 @@ FNB = Plan(
 )
 MULTIPLYING_CWW = Plan(
     "sampler method=cww weight=3",
-    bug=("done_o = !start_ready_o && ", "done_o = ", "active_while_idle"),
+    bug=("done_o = running && ", "done_o = ", "active_while_idle"),
     not_proved=("position_out_of_range",),
 )
 MODULO_CWW = replace(MULTIPLYING_CWW, text="sampler revision=2023-04-30 method=cww weight=3")
@@ -70,7 +75,7 @@ each_plan = pytest.mark.parametrize(
     [
         *(
             pytest.param(plan, id=plan.text)
-            for plan in (MULTIPLIER, SPONGE, FNB, MULTIPLYING_CWW, MODULO_CWW)
+            for plan in (MULTIPLIER, SPONGE, BUFFERED_SPONGE, FNB, MULTIPLYING_CWW, MODULO_CWW)
         ),
         *(pytest.param(plan, id=plan.text, marks=pytest.mark.slow) for plan in (ENCODER, DECODER)),
     ],

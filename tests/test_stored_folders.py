@@ -4,6 +4,7 @@ import csv
 import json
 import random
 import shutil
+from dataclasses import replace
 
 import pytest
 from helpers import ROOT
@@ -11,6 +12,7 @@ from helpers import ROOT
 import hqcdse
 from hqcdse.report.contents import results_report
 from hqcdse.results.csv_format import csv_text
+from hqcdse.results.earlier import EarlierResults
 from hqcdse.results.store import combine, read_results, write_results
 
 RELEASED = ROOT / "tests" / "fixtures" / "db6d825"
@@ -124,3 +126,13 @@ def test_a_manifest_restores_the_exact_order(tmp_path):
     shuffled = shuffled_copy(tmp_path / "joined", tmp_path / "shuffled")
     for path in (shuffled, shuffled / "results.csv"):
         assert csv_text(read_results(path).rows) == csv_text(joined.rows)
+
+
+@pytest.mark.parametrize(("set_folding", "is_the_same_point"), [(1, True), (4, False)])
+def test_a_released_row_is_found_although_its_design_has_gained_a_parameter(
+    set_folding, is_the_same_point
+):
+    released = read_results(RELEASED / "hqc-kem").records[0]
+    today = replace(released, parameters={**released.parameters, "set_folding": set_folding})
+    earlier = EarlierResults(RELEASED / "hqc-kem", [*today.parameters, *today.settings])
+    assert (earlier.record_of(today) is not None) == is_the_same_point

@@ -41,7 +41,7 @@ def test_sweep_writes_rows_a_page_and_a_log(cli, config, tmp_path):
     assert "a weight of 200 does not fit" in result.stderr
 
     (row,) = json.loads(cli("report", folder, "--format", "json").stdout)
-    assert (row["status"], row["cycles"], row["pareto"], row["slices"]) == ("ok", 29, True, None)
+    assert (row["status"], row["cycles"], row["pareto"], row["slices"]) == ("ok", 46, True, None)
     assert row["lap"] == row["cycles"] * row["lut"] > 0
     assert (row["area_basis"], row["mhz_basis"], row["part"]) == ("yosys", "estimated", "xc7a200t")
     page = (folder / "report.html").read_text()
@@ -56,7 +56,7 @@ def test_sweep_writes_rows_a_page_and_a_log(cli, config, tmp_path):
 
 
 def test_planted_bug_gives_no_figures_and_stops_no_other_point(cli, config, edit_template):
-    edit_template("blocks/poly_mult/poly_mult.sv", "% Lanes >= l", "% Lanes >= 0")
+    edit_template("blocks/poly_mult/poly_mult.sv", " || filled[l]", " || 1'b1")
     result = cli("sweep", config(TINY.replace("}", ", lanes: [2, 1]}")), "-o", "out")
     frame = hqcdse.load_results("out")
     assert result.exit_code == 1
@@ -97,7 +97,9 @@ def test_tool_errors_and_timeouts_are_not_cached(config, edit_template, stages_r
 def test_a_latch_is_an_error(config, edit_template):
     right = "assign sparse_row_o = term_q;"
     edit_template(
-        "blocks/poly_mult/poly_mult.sv", right, "always @* if (advance) sparse_row_o = term_q;"
+        "blocks/poly_mult/poly_mult.sv",
+        right,
+        "always @* if (sparse_read_o) sparse_row_o = term_q;",
     )
     frame = hqcdse.sweep(config())
     assert frame.status[0] == "tool_error"

@@ -91,8 +91,8 @@ def test_sweep_and_report(cli, config, tmp_path):
     forget_the_flow()
     rows = json.loads(cli("report", "out", "--sort", "pages", "--format", "json").stdout)
     assert [(r["lines_per_page"], r["pages"], r["cycles"], r["pareto"]) for r in rows] == [
-        (100, lines / 100, 29, True),
-        (10, lines / 10, 29, False),
+        (100, lines / 100, 46, True),
+        (10, lines / 10, 46, False),
     ]
     assert "pages of paper" in cli("report", "out", "--format", "md").stdout
     assert "pages of paper" in (tmp_path / "out/report.html").read_text()

@@ -30,7 +30,7 @@ def test_vivado_to_routing_with_met_and_missed_timing(bench):
         ["ok", False, -1.0, 200.0],
     ]
     row = frame.iloc[0]
-    assert (row.cycles, row.lut, row.slices, row.power_w, row.lap) == (29, 420, 150, 0.25, 29 * 420)
+    assert (row.cycles, row.lut, row.slices, row.power_w, row.lap) == (46, 420, 150, 0.25, 46 * 420)
     assert (row.area_basis, row.synthesis_tool) == ("vivado-routed", "Vivado 2024.2")
 
     commands = bench.recorded()

@@ -16,6 +16,8 @@ from hqcdse.results.sheet import SheetFormat, read_sheet
 MEASURED = (Status.OK, Status.DOES_NOT_FIT)
 # These say nothing about the design. A mismatch does, so it is not among them.
 INCONCLUSIVE = (Status.PENDING, Status.TIMEOUT, Status.TOOL_ERROR)
+# Parameters that a release did not have, each with the value that describes that release's designs.
+_ADDED_PARAMETERS = {"set_folding": 1}
 
 
 class EarlierResults:
@@ -102,7 +104,11 @@ def point_key(record: Record) -> Hashable:
         **record.settings,
         "part": record.provenance.part,
     }
-    filled = {name: cell for name, cell in cells.items() if cell not in (None, "")}
+    filled = {
+        name: cell
+        for name, cell in cells.items()
+        if cell not in (None, "", _ADDED_PARAMETERS.get(name))
+    }
     return frozenset((_column_name(name), _comparable(cell)) for name, cell in filled.items())
 
 

@@ -178,6 +178,27 @@ CONSTANT_TIME = Rule(
 )
 
 
+# Every block keeps these, so that no long path arises where blocks are joined into a core.
+CLOCK_RULES = (
+    Rule(
+        name="output_follows_input",
+        party=Party.BLOCK,
+        meaning="No output depends on an input within the cycle. So a stall does not pass through "
+        "a block, which absorbs it with a buffer or with credits.",
+    ),
+    Rule(
+        name="ram_feeds_logic",
+        party=Party.BLOCK,
+        meaning="What a block RAM or a memory read gives goes straight into a register.",
+    ),
+    Rule(
+        name="wide_control_from_logic",
+        party=Party.BLOCK,
+        meaning="An enable or a reset of over 1,000 flip-flops comes straight from a register.",
+    ),
+)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Contract:
     """Everything that a core may assume about a block's interface, and must provide to it."""
@@ -188,7 +209,7 @@ class Contract:
     strobes: tuple[Strobe, ...] = ()
     memory_reads: tuple[MemoryRead, ...] = ()
     status: tuple[Port, ...] = ()  # These outputs need no handshake.
-    rules: tuple[Rule, ...] = ()
+    rules: tuple[Rule, ...] = ()  # The block's own, besides CLOCK_RULES.
 
     @property
     def ports(self) -> tuple[Port, ...]:

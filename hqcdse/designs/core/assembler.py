@@ -10,8 +10,8 @@ from enum import Enum, auto
 
 from hqcdse.designs.blocks.block import ceil_div
 from hqcdse.designs.blocks.contract import WORD_BYTES
+from hqcdse.designs.blocks.sampler.timing import START_CYCLES as SAMPLER_START_CYCLES
 from hqcdse.designs.blocks.shake.contract import MODES
-from hqcdse.designs.blocks.shake.timing import OUTPUT_STAGES as SQUEEZE_STAGES
 from hqcdse.designs.core.instructions import (
     DENSE_OPERANDS,
     MULTIPLY_ENGINES,
@@ -76,7 +76,13 @@ class Assembler:
         self._units = units
         self._recipe = recipe
         self._shake = units.shake.timing()
-        self._sampled: Sequence[str] = ()  # The vectors whose positions the multipliers hold.
+        # The hash under way, and the words that have gone into it and come out of it.
+        self._mode = MODES[0]
+        self._words_in = 0
+        self._words_out = 0
+        # For each vector whose positions the multipliers hold, the share of the sampler's time
+        # after which it is complete.
+        self._sampled: dict[str, float] = {}
 
     def packed(self, names: Iterable[str]) -> list[PackedValue]:
         """Return how these values lie when they are joined into one byte string."""
@@ -126,6 +132,9 @@ class Assembler:
 
     def absorb(self, hashed: Hash) -> None:
         """Start a hash, and absorb all of its input."""
+        self._mode = hashed.function
+        self._words_in = 0
+        self._words_out = 0
         values = self.packed(hashed.inputs)
         for index, value in enumerate(values):
             comment = f"absorb {value.slot}"
@@ -137,7 +146,7 @@ class Assembler:
                 comment=comment,
                 engine=Engine.ABSORB,
                 options=flags,
-                cycles=self._shake.stream_cycles(value.words),
+                cycles=self._absorbing_cycles(value.words - value.ragged),
                 slot=value.slot,
                 words=value.words,
                 writes=(UnitState.SPONGE,),
@@ -147,15 +156,30 @@ class Assembler:
         self._end_input(hashed.domain, shifted=values[-1].leaves_bytes_over)
 
     def _end_input(self, domain: bytes, *, shifted: bool) -> None:
+        last_word_in = self._shake.word_in(self._words_in, self._mode)
+        first_word_out = self._shake.first_word_out(self._words_in, self._mode)
         instruction = Instruction(
             comment=f"end the input with {domain.hex()}" if domain else "end the input",
             engine=Engine.ABSORB,
             options=options(immediate=True, closes=True, domain=len(domain), shifted=shifted),
-            cycles=self._shake.closing_cycles,
+            cycles=self._absorbing_cycles(1),
+            unit_latency=first_word_out - last_word_in - 1,
             immediate_byte=int.from_bytes(domain),
             writes=(UnitState.SPONGE,),
         )
         self.instructions.append(instruction)
+
+    def _absorbing_cycles(self, words: int) -> int:
+        """Count so many more words into the hash, and return the cycles that they take."""
+        before = self._shake.word_in(self._words_in - 1, self._mode) if self._words_in else 0
+        self._words_in += words
+        return self._shake.word_in(self._words_in - 1, self._mode) - before
+
+    def _squeezing_cycles(self, words: int) -> int:
+        """Count so many more words out of the hash, and return the cycles that they take."""
+        before = self._shake.word_out(self._words_out - 1, self._mode) if self._words_out else -1
+        self._words_out += words
+        return self._shake.word_out(self._words_out - 1, self._mode) - before
 
     def squeeze(self, name: str, *, slot: str) -> None:
         """Write the sponge's next output to a slot, as the value `name`."""
@@ -179,8 +203,7 @@ class Assembler:
             comment=comment,
             engine=Engine.STORE,
             options=flags,
-            cycles=self._shake.stream_cycles(self._words(slot)),
-            unit_latency=SQUEEZE_STAGES,
+            cycles=self._squeezing_cycles(self._words(slot)),
             slot=slot,
             words=self._words(slot),
             writes=(outcome,),
@@ -206,23 +229,35 @@ class Assembler:
         job_index = self._units.sampler_jobs.index(step.job)
         timing = self._units.sampler.timing().jobs[job_index]
         # The sampler's own timing assumes that a word of the stream is ready in every cycle.
-        pauses = self._shake.stream_cycles(timing.stream_words) - timing.stream_words
+        delays = [
+            self._shake.waiting_cycles(words, timing.word_cycles, self._mode)
+            for words in timing.words_needed
+        ]
+        settled = timing.settled_if_late(delays)
         instruction = Instruction(
             comment=f"sample {', '.join(step.outputs)}",
             engine=Engine.SAMPLE,
             options=options(mode=job_index),
-            cycles=timing.scan_cycles + pauses,
-            unit_latency=SQUEEZE_STAGES + timing.latency,
+            # The sampler is set up while the sponge still works on its first block.
+            cycles=round(settled[-1]) - SAMPLER_START_CYCLES,
             writes=(UnitState.POSITIONS,),
             awaits={UnitState.SPONGE: _ALL_OF_IT},
         )
         self.instructions.append(instruction)
-        self._sampled = step.outputs
+        shares = [cycles / settled[-1] for cycles in settled]
+        self._sampled = dict(zip(step.outputs, shares, strict=True))
 
     def load(self, name: str, *, slot: str, unit: int) -> None:
         """Load the value `name` from a slot as the dense operand of a multiplier."""
         flags = options(to_dense=True)
-        self._read(f"load {name}", slot, flags, unit=unit, writes=(DENSE_OPERANDS[unit],))
+        self._read(
+            f"load {name}",
+            slot,
+            flags,
+            unit=unit,
+            unit_latency=self._units.multiplier.timing().repeat_cycles,
+            writes=(DENSE_OPERANDS[unit],),
+        )
 
     def encode(self, message: str) -> None:
         """Give a message to the encoder, which keeps it until a product takes the codeword."""
@@ -236,13 +271,13 @@ class Assembler:
 
         A product that goes to the memory is written to `slot`. Any other has `slot` added to it.
         """
-        sparse = self._sampled.index(step.sparse)
-        addend = self._sampled.index(step.sparse_addend or step.sparse)
+        addend = step.sparse_addend or step.sparse
+        vectors = list(self._sampled)
         adds_operand = destination is not Destination.MEMORY
         flags = options(
             noise=step.weight != self._units.hqc.w,
-            sparse=sparse,
-            addend=addend,
+            sparse=vectors.index(step.sparse),
+            addend=vectors.index(addend),
             add_sparse=step.sparse_addend is not None,
             add_code=step.message is not None,
             add_operand=adds_operand,
@@ -253,7 +288,7 @@ class Assembler:
         # The product starts as soon as its own vectors are sampled, even if others are to come.
         awaits: dict[Resource, float] = {
             DENSE_OPERANDS[unit]: _ALL_OF_IT,
-            UnitState.POSITIONS: (max(sparse, addend) + 1) / len(self._sampled),
+            UnitState.POSITIONS: max(self._sampled[step.sparse], self._sampled[addend]),
         }
         if step.message:
             awaits[UnitState.CODEWORD] = _ALL_OF_IT
@@ -262,14 +297,14 @@ class Assembler:
         cycles = timing.issue_cycles(step.weight)
         if destination is Destination.DECODER:
             decoder = self._units.decoder.timing()
-            cycles = max(cycles, decoder.symbols * decoder.symbol_cycles)
+            cycles = max(cycles, timing.terms(step.weight) + decoder.input_cycles)
 
         instruction = Instruction(
             comment=f"multiply {step.formula}: {step.result} to the {destination.name.lower()}",
             engine=MULTIPLY_ENGINES[unit],
             options=flags,
             cycles=cycles,
-            unit_latency=timing.latency,
+            unit_latency=timing.latency - timing.repeat_cycles,  # Those count with the load.
             slot=slot,
             words=self._words(slot),
             writes=(outcome,),
@@ -303,6 +338,7 @@ class Assembler:
         flags: dict[Option, int],
         *,
         unit: int = 0,
+        unit_latency: int = 0,
         writes: tuple[Resource, ...] = (),
         needs: tuple[Resource, ...] = (),
         follows: tuple[Resource, ...] = (),
@@ -312,6 +348,7 @@ class Assembler:
             engine=READ_ENGINES[unit],
             options=flags,
             cycles=self._words(slot),
+            unit_latency=unit_latency,
             slot=slot,
             words=self._words(slot),
             writes=writes,

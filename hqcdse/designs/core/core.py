@@ -22,7 +22,17 @@ from hqcdse.designs.core.units import Units
 from hqcdse.designs.design import common_sources, ram_source, rtl
 from hqcdse.vectors.packets import COMMANDS
 
-_MODULES = ("program", "sequencer", "cursor", "receiver", "reader", "storer", "product_unit", "kem")
+_MODULES = (
+    "program",
+    "sequencer",
+    "cursor",
+    "receiver",
+    "reader",
+    "storer",
+    "write_port",
+    "product_unit",
+    "kem",
+)
 
 
 class Activity(StrEnum):
@@ -79,6 +89,11 @@ class RtlCore:
         sources |= ram_source("block") | common_sources("mux4", "select")
         for block in self.blocks:
             sources |= block.sources()
+        if self.units.queued_beats:
+            sources |= common_sources("register_file")
+            sources["hqc_beats.sv"] = rtl("core/wide_beats", core=self)
+        else:
+            sources["hqc_beats.sv"] = rtl("core/narrow_beats", core=self)
         for module in _MODULES:
             sources[f"hqc_{module}.sv"] = rtl(f"core/{module}", core=self)
         return sources

@@ -11,7 +11,13 @@ from hqcdse.base.templates import render
 from hqcdse.designs.blocks.decoder.design import Decoder, DecoderLanes
 from hqcdse.designs.blocks.encoder.design import Encoder, EncoderLanes
 from hqcdse.designs.blocks.poly_mult.design import BusWidth, Lanes, Memory, Multiplier
-from hqcdse.designs.blocks.sampler.unit import NEGLIGIBLE, SAFE_ACC_REJ, SamplerUnit, outrun_figures
+from hqcdse.designs.blocks.sampler.unit import (
+    NEGLIGIBLE,
+    SAFE_ACC_REJ,
+    SamplerUnit,
+    SetFolding,
+    outrun_figures,
+)
 from hqcdse.designs.blocks.shake.design import ParallelSlices, Shake, Unroll
 from hqcdse.designs.core.cases import kem_cases
 from hqcdse.designs.core.core import Activity, RtlCore
@@ -56,13 +62,19 @@ class HqcKem(Predictable):
     typical_seconds = 150
     task_parameters = ("level", "revision", "operations")
     presets: ClassVar[dict[str, dict[str, Value]]] = {
-        "compact": {"bus_width": 128, "parallel_slices": 8, "rm_lanes": 1, "rs_lanes": 1},
+        "compact": {
+            "bus_width": 128,
+            "parallel_slices": 8,
+            "set_folding": 12,
+            "rm_lanes": 1,
+            "rs_lanes": 1,
+        },
         "balanced": {"bus_width": 512, "parallel_slices": 64, "rm_lanes": 4, "rs_lanes": 2},
         "efficient": {
             "bus_width": 512,
             "lanes": 2,
             "parallel_slices": 64,
-            "rm_lanes": 16,
+            "rm_lanes": 8,
             "rs_lanes": 2,
         },
         "fast": {
@@ -96,6 +108,9 @@ class HqcKem(Predictable):
     unroll: Unroll = Field(1, description="Keccak rounds per cycle, with 64 slices")
     acc_rej: int | None = Field(
         None, ge=0, le=1000, description="drops per vector that cost no time; 23, 38 or 43 by level"
+    )
+    set_folding: SetFolding = Field(
+        1, description="positions that share a comparator in the search for duplicates"
     )
     encoder_lanes: EncoderLanes = Field(1, description="parity bytes updated per cycle")
     rm_lanes: DecoderLanes = Field(4, description="values of the Hadamard transform per cycle")
@@ -202,7 +217,7 @@ class HqcKem(Predictable):
         terms = [
             (1, control),
             (1, shake),
-            (1, self._unit("hqc_sampler", "acc_rej")),
+            (1, self._unit("hqc_sampler", "acc_rej", "set_folding")),
             (self.multipliers, self._unit("hqc_product_unit", "bus_width", "lanes", "memory")),
         ]
         if core.has_encoder:
@@ -239,7 +254,8 @@ def _compact_point(**values: Value) -> HqcKem:
 
 def _sampler_of(point: HqcKem) -> SamplerUnit:
     hqc = Params.of(point.level, point.revision)
-    return kem_sampler(hqc, operations_of(point.operations), point.acc_rej)
+    operations = operations_of(point.operations)
+    return kem_sampler(hqc, operations, point.acc_rej, set_folding=point.set_folding)
 
 
 def _block_of(point: HqcKem, block: type[_BlockDesign]) -> _BlockDesign:

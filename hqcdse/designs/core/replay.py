@@ -8,7 +8,6 @@ those of the blocks come from their timing, and those of the core from `units`.
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from hqcdse.designs.blocks.block import ceil_div
 from hqcdse.designs.blocks.contract import WORD_BITS
 from hqcdse.designs.core.instructions import (
     MULTIPLY_ENGINES,
@@ -24,12 +23,17 @@ from hqcdse.designs.core.units import (
     COMMAND_CYCLES,
     CURSOR_STAGES,
     FETCH_STAGES,
-    RAM_READ_STAGES,
+    QUEUE_STAGES,
+    READ_STAGES,
+    READ_STAGES_AFTER_BUSY,
+    SUM_STAGES,
     Units,
 )
 
 # The engines that write to the memory. An earlier one here gets the write port before a later one.
 _WRITE_PRIORITY = (Engine.RECEIVE, *MULTIPLY_ENGINES, Engine.STORE)
+
+_READERS = (Engine.ABSORB, *READ_ENGINES)
 
 # An instruction can lose the write port to one that is issued after it. So the program is
 # replayed several times, and each pass takes the times of later instructions from the last pass.
@@ -45,7 +49,7 @@ class _Run(Times):
     @property
     def write_duty(self) -> float:
         """The share of its working cycles in which it uses the write port."""
-        cycles = max(self.done - self.working - CURSOR_STAGES, 1)
+        cycles = max(self.done - self.working, 1)
         return min(1, _words_written(self.instruction) / cycles)
 
 
@@ -72,6 +76,8 @@ def _replay(
         next_issue = issued + 1
 
         working = _start_of_work(instruction, issued, writers)
+        if UnitState.CODEWORD in instruction.awaits:
+            working = max(working, writers[UnitState.CODEWORD].done + _wait_for_the_encoder(units))
         others = (*runs, *last_pass[index:])
         rivals = [run for run in others if _outranks(run.instruction, instruction)]
         end_of_work = _end_of_work(
@@ -83,12 +89,10 @@ def _replay(
         done = max(issued + instruction.words, end_of_work + _latency(instruction, units))
         for resource in instruction.follows:
             if resource in writers:
-                done = max(done, writers[resource].done + RAM_READ_STAGES)
-
-        idle_from[instruction.engine] = done
-        if instruction.engine is Engine.ABSORB and Option.CLOSES in instruction.options:
-            # The permutation that ends an input runs on without the engine.
-            idle_from[instruction.engine] -= units.shake.timing().permutation_cycles
+                # A word that is read from a slot has the reader's stages still to pass.
+                stages = CURSOR_STAGES + READ_STAGES if resource == instruction.slot else 0
+                done = max(done, writers[resource].done + stages + instruction.unit_latency)
+        idle_from[instruction.engine] = done - _cycles_after_the_engine(instruction)
 
         run = _Run(instruction=instruction, issued=issued, working=working, done=done)
         runs.append(run)
@@ -101,7 +105,7 @@ def _start_of_work(
     instruction: Instruction, issued: float, writers: Mapping[Resource, _Run]
 ) -> float:
     # The decoder does not wait for the instruction that stores its message.
-    start = 0.0 if UnitState.DECODER in instruction.awaits else issued
+    start = 0.0 if UnitState.DECODER in instruction.awaits else issued + CURSOR_STAGES
     for resource in instruction.reads:
         if resource in writers:
             share = instruction.awaits.get(resource, 0.0)
@@ -123,26 +127,43 @@ def _cycles_feeding_the_decoder(units: Units) -> int:
     multiplier = units.multiplier.timing()
     decoder = units.decoder.timing()
     weight = units.hqc.w
-    # Meanwhile the multiplier can fill the holding register, and then its own accumulator.
-    words_ahead = ceil_div(WORD_BITS, units.product_width) + 1
-    stall = decoder.transform_cycles - words_ahead * multiplier.word_cycles(weight)
+    # The last word that fits ahead is finished only after the one before it has been taken.
+    resumes = decoder.transform_cycles + multiplier.least_word_cycles
+    stall = resumes - _words_ahead(units) * multiplier.word_cycles(weight)
     return multiplier.issue_cycles(weight) + decoder.symbols * stall
+
+
+def _wait_for_the_encoder(units: Units) -> int:
+    """Return the cycles after the message from which a product never waits for its codeword."""
+    word_cycles = units.multiplier.timing().word_cycles(units.hqc.wr)
+    return units.encoder.timing().latency - _words_ahead(units) * word_cycles
+
+
+def _words_ahead(units: Units) -> int:
+    """Return the words that fit in a stalled multiplier's accumulator, output and buffers."""
+    buffered_bits = (units.queued_beats + SUM_STAGES) * WORD_BITS
+    return buffered_bits // units.product_width + 2
 
 
 def _latency(instruction: Instruction, units: Units) -> int:
     """Return the cycles that an instruction takes besides those of its work."""
-    latency = CURSOR_STAGES + instruction.unit_latency
-    if instruction.engine in (Engine.ABSORB, *READ_ENGINES):
-        latency += RAM_READ_STAGES
+    latency = instruction.unit_latency
+    if instruction.engine in _READERS:
+        latency += READ_STAGES
     if instruction.engine in MULTIPLY_ENGINES:
-        latency += _last_word_beats(units)
+        latency += units.last_word_beats + SUM_STAGES
+        if units.queued_beats:
+            latency += QUEUE_STAGES
     return latency
 
 
-def _last_word_beats(units: Units) -> int:
-    """Return the cycles in which a product's last word leaves the holding register."""
-    last_word_bits = (units.hqc.n - 1) % units.product_width + 1
-    return ceil_div(last_word_bits, WORD_BITS)
+def _cycles_after_the_engine(instruction: Instruction) -> int:
+    """Return how many of an instruction's last cycles pass while its engine is idle again."""
+    if instruction.engine not in _READERS:
+        return 0
+    if Option.CLOSES in instruction.options:
+        return instruction.unit_latency
+    return instruction.unit_latency + READ_STAGES_AFTER_BUSY
 
 
 def _words_written(instruction: Instruction) -> int:

@@ -8,10 +8,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from hqcdse.designs.core.instructions import Engine, Instruction
-from hqcdse.designs.core.units import CURSOR_STAGES, RAM_READ_STAGES
+from hqcdse.designs.core.units import CURSOR_STAGES, READ_STAGES, READ_STAGES_AFTER_BUSY
 
-# Every instruction is charged the stages of a reader, which is the commonest kind of engine.
-_STARTUP_CYCLES = CURSOR_STAGES + RAM_READ_STAGES
+# Every instruction is charged the busy stages of a reader, which is the commonest kind of engine.
+_STARTUP_CYCLES = CURSOR_STAGES + READ_STAGES - READ_STAGES_AFTER_BUSY
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,7 +56,7 @@ def _earliest_times(instruction: Instruction, earlier: Mapping[Instruction, Time
             if resource in instruction.follows:
                 done = max(done, times.done)
     working = max(working, issued)
-    done = max(done, working + instruction.cycles) + _STARTUP_CYCLES
+    done = max(done, working + instruction.cycles + instruction.unit_latency) + _STARTUP_CYCLES
     return Times(issued=issued, working=working, done=done)
 
 

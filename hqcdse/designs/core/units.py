@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from hqcdse.designs.blocks.block import Block
+from hqcdse.designs.blocks.block import Block, ceil_div
+from hqcdse.designs.blocks.contract import WORD_BITS
 from hqcdse.designs.blocks.decoder.timing import DecoderTiming
 from hqcdse.designs.blocks.encoder.timing import EncoderTiming
 from hqcdse.designs.blocks.poly_mult.timing import MultiplierTiming
@@ -15,7 +16,13 @@ from hqcdse.schemes.hqc.params import Params
 COMMAND_CYCLES = 1  # hqc_sequencer takes the command word.
 FETCH_STAGES = 1  # hqc_sequencer registers an instruction before it issues it.
 CURSOR_STAGES = 1  # hqc_cursor registers the instruction, so an engine works from the next cycle.
-RAM_READ_STAGES = 1  # hqc_reader offers a word one cycle after it has read it.
+READ_STAGES = 3  # hqc_reader registers an address, reads the RAM, and registers the word.
+READ_STAGES_AFTER_BUSY = 2  # It can begin its next instruction while a word is in the last two.
+QUEUE_STAGES = 2  # hqc_beats picks a beat from a wide word, and writes it to its queue.
+SUM_STAGES = 1  # hqc_product_unit registers each beat's sum.
+
+_WIDEST_UNQUEUED_PRODUCT = 2 * WORD_BITS
+_QUEUED_BEATS = 14
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +42,17 @@ class Units:
     def product_width(self) -> int:
         """The bits in one word of the multiplier's product."""
         return self.multiplier.contract.port("product_data_o").width
+
+    @property
+    def last_word_beats(self) -> int:
+        """The beats of 64 bits that hold the bits of a product's last word."""
+        last_word_bits = (self.hqc.n - 1) % self.product_width + 1
+        return ceil_div(last_word_bits, WORD_BITS)
+
+    @property
+    def queued_beats(self) -> int:
+        """The beats of a product that can wait in a queue. A narrow product has no queue."""
+        return _QUEUED_BEATS if self.product_width > _WIDEST_UNQUEUED_PRODUCT else 0
 
     @property
     def greatest_weight(self) -> int:

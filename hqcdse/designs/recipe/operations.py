@@ -34,14 +34,16 @@ def require_keccak_only(hqc: Params) -> None:
         )
 
 
-def kem_sampler(hqc: Params, operations: Sequence[str], acc_rej: int | None) -> SamplerUnit:
+def kem_sampler(
+    hqc: Params, operations: Sequence[str], acc_rej: int | None, *, set_folding: int = 1
+) -> SamplerUnit:
     """Return the one sampler that serves all of these operations."""
     jobs: list[SamplerJob] = []
     for operation in operations:
         for job in sampler_jobs(hqc, operation):
             if job not in jobs:
                 jobs.append(job)
-    return SamplerUnit(hqc=hqc, jobs=tuple(jobs), acc_rej=acc_rej or 0)
+    return SamplerUnit(hqc=hqc, jobs=tuple(jobs), acc_rej=acc_rej or 0, set_folding=set_folding)
 
 
 def outrun_probability(sampler: SamplerUnit, operations: Sequence[str]) -> Fraction:

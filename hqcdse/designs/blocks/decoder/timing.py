@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from hqcdse.designs.blocks.block import ceil_div
+from hqcdse.designs.blocks.contract import WORD_BYTES
 from hqcdse.schemes.hqc.code import ConcatenatedCode
 from hqcdse.schemes.hqc.reed_muller import CODEWORD_BITS
 
 # The stages of hqc_rm_decoder.
-_COPY_STAGES = 1  # To register the copies of each bit.
+_COPY_STAGES = 2  # To choose the copies of each bit.
 _BUTTERFLY_STAGES = 7  # One register for each level of a transform of 128 values.
 _MAGNITUDE_STAGES = 1
 _BEST_STAGES = 1  # To compare a step's winner with the best so far.
@@ -18,7 +19,6 @@ _ERROR_STAGES = 2  # To invert the denominator of an error value, and to multipl
 
 # The states of hqc_decoder.
 _HANDOVER_CYCLES = 2  # To see that the syndromes are complete, and to start the solver.
-_OUTPUT_STAGES = 1  # A word of the message is offered from a register.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,7 +67,8 @@ def decoder_timing(
     # One pass initialises, 2t find the locator, t the evaluator, and k search for the errors.
     passes = 1 + 2 * t + t + k
     pass_cycles = ceil_div(t + 1, rs_lanes) + _PASS_TAIL_CYCLES
-    read_out_cycles = k  # The corrected message is read one byte a cycle.
+    # The corrected message is read one byte a cycle, and each word takes a cycle to leave.
+    read_out_cycles = k + k // WORD_BYTES
 
     return DecoderTiming(
         symbols=code.outer.length,
@@ -76,5 +77,5 @@ def decoder_timing(
         symbol_cycles=max(symbol_words + transform_cycles, syndrome_cycles),
         syndrome_latency=symbol_latency + syndrome_cycles + _HANDOVER_CYCLES,
         solver_cycles=passes * pass_cycles,
-        output_latency=_ERROR_STAGES + read_out_cycles + _OUTPUT_STAGES,
+        output_latency=_ERROR_STAGES + read_out_cycles,
     )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 FETCH_CYCLES = 1  # To form the feedback from a message byte, before its division.
-OUTPUT_STAGES = 1  # A symbol is expanded from a register.
+OUTPUT_STAGES = 2  # A symbol is fetched into one register, and expanded from another.
 
 
 @dataclass(frozen=True, kw_only=True)

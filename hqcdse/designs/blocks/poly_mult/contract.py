@@ -113,7 +113,8 @@ def _rules(size: Dimensions) -> tuple[Rule, ...]:
         Rule(
             name="positions_invalid",
             party=Party.ENVIRONMENT,
-            meaning="Each position is below n, and none changes from the start to the last word.",
+            meaning="Each position is below n, and none changes from the start to the last word. "
+            "The positions of an addend all differ.",
         ),
         Rule(
             name="phases_overlap",

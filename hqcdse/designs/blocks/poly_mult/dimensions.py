@@ -119,6 +119,11 @@ class Dimensions:
         return index_bits(self.terms)
 
     @property
+    def word_bits(self) -> int:
+        """The width of the number of a word of the product."""
+        return index_bits(self.words)
+
+    @property
     def weight_bits(self) -> int:
         """The width of the weight."""
         return self.weight.bit_length()

@@ -10,7 +10,7 @@ from hqcdse.designs.blocks.poly_mult.timing import (
 )
 from hqcdse.designs.design import common_sources, ram_source, rtl
 
-_MODULES = ("dense_ram", "dense_loader", "shifter", "poly_mult")
+_MODULES = ("dense_ram", "dense_loader", "shift_stage", "shifter", "poly_mult")
 
 
 class Multiplier(Dimensions):
@@ -23,10 +23,11 @@ class Multiplier(Dimensions):
 
     def sources(self) -> dict[str, str]:
         """Return the RTL by file name, in compile order."""
-        sources = ram_source(self.memory) | common_sources("register_file", "mux4")
+        sources = ram_source(self.memory) | common_sources("register_file")
         if self.pairs_copies:
             sources |= common_sources("dual_port_ram")
-        for module in _MODULES:
+        modules = ("addend", *_MODULES) if self.addends else _MODULES
+        for module in modules:
             sources[f"hqc_{module}.sv"] = rtl(f"blocks/poly_mult/{module}", multiplier=self)
         return sources
 

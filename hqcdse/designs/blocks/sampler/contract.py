@@ -63,6 +63,11 @@ def sampler_contract(*, n: int, jobs: int, index_bits: int, position_bits: int) 
             invariant=f"!write_o || position_o < {n}",
         ),
         Rule(
+            name="positions_out_of_order",
+            party=Party.BLOCK,
+            meaning="A vector's entries are written once each, by rising or by falling index.",
+        ),
+        Rule(
             name="active_while_idle",
             party=Party.BLOCK,
             meaning="Between jobs, the sampler neither takes a word nor signals done.",

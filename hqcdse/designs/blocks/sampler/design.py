@@ -12,6 +12,7 @@ from hqcdse.designs.blocks.sampler.unit import (
     Method,
     SamplerJob,
     SamplerUnit,
+    SetFolding,
     method_of,
     outrun_figures,
 )
@@ -42,6 +43,9 @@ class Sampler(RtlDesign):
         ge=0,
         le=1000,
         description="fnb only: drops per vector that cost no time; 23, 38 or 43 by level",
+    )
+    set_folding: SetFolding = Field(
+        1, description="positions that share a comparator in the search for duplicates"
     )
 
     def resolved(self) -> Self:
@@ -80,7 +84,9 @@ class Sampler(RtlDesign):
         rule = self._kem_jobs()[self.method].rule
         jobs = [SamplerJob(rule=rule, weight=self.weight, vectors=count) for count in (1, 2, 3)]
         acc_rej = 0 if self.acc_rej is None else self.acc_rej
-        return SamplerUnit(hqc=self._hqc, jobs=tuple(jobs), acc_rej=acc_rej)
+        return SamplerUnit(
+            hqc=self._hqc, jobs=tuple(jobs), acc_rej=acc_rej, set_folding=self.set_folding
+        )
 
     def sources(self) -> dict[str, str]:
         """Return the RTL by file name, in compile order."""

@@ -14,6 +14,7 @@ _CWW_BYTES = CANDIDATE_BYTES["cww"]
 _CWW_RANGE = 2 ** (8 * _CWW_BYTES)
 _CWW_GREATEST = _CWW_RANGE - 1
 _CROWDED_SPAN = 6  # Positions that lie this close to their index often collide.
+_NEAR = 6  # A set's pipeline holds fewer candidates than this, and compares those separately.
 
 
 def crafted_streams(
@@ -49,12 +50,33 @@ class _FnbStreams(_Streams):
         yield "no drop", self._dropping([0, 0, 0])
         yield "candidates at the edges", self._pack(edges)
         yield "equal vectors", self._vector(drops=0, first=[0, n - 1]) * vectors
+        yield "mirrored vectors", self._mirrored()
+        yield "near duplicates", self._near_duplicates() * vectors
         yield "a drop in the first", self._dropping([1, 0, 0])
         yield "drops in the first two", self._dropping([2, 1, 0])
         yield "a second chunk used up", self._dropping([weight, 0, weight])
         yield "every allowed drop", self._dropping([allowed, allowed, allowed])
         yield "one drop too many", self._dropping(only_the_last_outruns)
         yield "far too many drops", self._dropping([allowed + weight + 3, 1, allowed + 2])
+
+    def _mirrored(self) -> bytes:
+        """Return vectors that each begin with the positions that ended the one before."""
+        data = b""
+        positions = self.random.sample(range(self.unit.n), self.job.weight)
+        for _ in range(self.job.vectors):
+            data += self._pack(positions)
+            positions.reverse()
+        return data
+
+    def _near_duplicates(self) -> bytes:
+        """Return one vector in which a position comes again after 1, 2, 3 ... candidates."""
+        positions = self.random.sample(range(self.unit.n), self.job.weight)
+        candidates: list[int] = []
+        for distance in range(1, _NEAR + 1):
+            if len(positions) > distance:
+                candidates += [*positions[:distance], positions[0]]
+                del positions[:distance]
+        return self._pack([*candidates, *positions])
 
     def _dropping(self, drops_by_vector: Sequence[int]) -> bytes:
         return b"".join(self._vector(drops=drops) for drops in drops_by_vector[: self.job.vectors])
@@ -110,6 +132,13 @@ class _CwwStreams(_Streams):
         yield "first and last equal", self._giving([n - 1 - i for i in range(last_index)] + [n - 1])
         # Each replacement collides with the position before it, all the way down.
         yield "a chain", self._giving([min(i + 1, last_index) for i in indices])
+        yield (
+            "the same at both ends",
+            self._giving([n - 1 - min(i, last_index - i) for i in indices]),
+        )
+        for distance in range(1, _NEAR + 1):
+            pairs = [n - 1 - i % distance - i // (2 * distance) * distance for i in indices]
+            yield f"pairs {distance} apart", self._giving(pairs)
 
         crowded = [self._candidate(i, i + self.random.randrange(_CROWDED_SPAN)) for i in indices]
         yield "crowded positions", self._pack(crowded)

@@ -6,16 +6,17 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from hqcdse.base.templates import index_bits
-from hqcdse.designs.blocks.block import round_up
+from hqcdse.designs.blocks.block import ceil_div, round_up
 from hqcdse.designs.blocks.contract import WORD_BYTES, Contract
 from hqcdse.designs.blocks.sampler import timing
 from hqcdse.designs.blocks.sampler.contract import sampler_contract
 from hqcdse.designs.blocks.sampler.timing import JobTiming, SamplerTiming
-from hqcdse.designs.design import Figures, ram_source, rtl
+from hqcdse.designs.design import Figures, common_sources, ram_source, rtl
 from hqcdse.schemes.hqc import revisions, sampling
 from hqcdse.schemes.hqc.params import Params
 
 Method = Literal["fnb", "cww"]
+SetFolding = Literal[1, 4, 8, 12, 16]
 
 # An outrun is a vector that drops more than `acc_rej` candidates. By level, these are the least
 # values that keep its probability below 2^-128, 2^-192 and 2^-256 for r1, r2 and e.
@@ -74,6 +75,7 @@ class SamplerUnit:
     hqc: Params
     jobs: tuple[SamplerJob, ...]
     acc_rej: int
+    set_folding: int = 1  # The positions that share a comparator in the search for duplicates.
 
     @property
     def contract(self) -> Contract:
@@ -87,12 +89,17 @@ class SamplerUnit:
 
     def sources(self) -> dict[str, str]:
         """Return the RTL by file name, in compile order."""
-        sources = {"hqc_position_set.sv": self._module("position_set")}
+        sources = {"hqc_comparator.sv": self._module("comparator")}
+        if self.folded:
+            sources |= common_sources("register_file")
+            sources["hqc_position_set.sv"] = self._module("folded_set")
+        else:
+            sources["hqc_position_set.sv"] = self._module("parallel_set")
         if "fnb" in self.methods:
             sources["hqc_fnb.sv"] = self._module("fnb")
         if "cww" in self.methods:
             reduction = "cww_modulo" if self.modulo else "cww_multiply"
-            sources |= ram_source("lut")
+            sources |= ram_source("block")
             sources["hqc_cww_reduce.sv"] = self._module(reduction)
             sources["hqc_cww.sv"] = self._module("cww")
         sources["hqc_sampler.sv"] = self._module("sampler")
@@ -106,18 +113,30 @@ class SamplerUnit:
         return SamplerTiming(jobs=tuple(self._job_timing(job) for job in self.jobs))
 
     def _job_timing(self, job: SamplerJob) -> JobTiming:
-        candidates = self._candidates(job)
+        # `counts` has, for each vector, the job's candidates up to the end of that vector.
         if job.method == "fnb":
-            scan_cycles = candidates
-            pipeline_cycles = timing.FNB_STAGES + timing.FNB_SETTLE_CYCLES
+            first = job.weight + self.acc_rej
+            counts = [first + vector * self.stride(job) for vector in range(job.vectors)]
+            before_first_lookup = timing.FNB_STAGES
+            after_last_answer = timing.FNB_SETTLE_CYCLES
+            candidate_cycles = self.lookup_interval
+            slack_per_vector = 0
         else:
-            scan_cycles = timing.CWW_SWEEPS * candidates
-            # The pipeline drains after each sweep of each vector.
-            pipeline_cycles = job.vectors * (self.cww_latency + timing.CWW_RECALL_STAGES)
+            counts = [(vector + 1) * job.weight for vector in range(job.vectors)]
+            before_first_lookup = job.weight + self.cww_latency + timing.CWW_RECALL_STAGES
+            after_last_answer = 0
+            candidate_cycles = 1
+            # The upward sweeps run ahead of the downward ones, if lookups are slower than they are.
+            slack_per_vector = job.weight * (self.lookup_interval - 1)
+
+        first_answer = timing.START_CYCLES + before_first_lookup + self.lookup_latency
+        last_answers = [first_answer + (count - 1) * self.lookup_interval for count in counts]
+        candidate_bytes = CANDIDATE_BYTES[job.method]
         return JobTiming(
-            scan_cycles=scan_cycles,
-            stream_words=candidates * CANDIDATE_BYTES[job.method] // WORD_BYTES,
-            latency=timing.START_CYCLES + pipeline_cycles + timing.DONE_CYCLES,
+            settled=tuple(answer + 1 + after_last_answer for answer in last_answers),
+            words_needed=tuple(ceil_div(count * candidate_bytes, WORD_BYTES) for count in counts),
+            slack=tuple(vector * slack_per_vector for vector in range(job.vectors)),
+            word_cycles=candidate_cycles * WORD_BYTES / candidate_bytes,
         )
 
     def _candidates(self, job: SamplerJob) -> int:
@@ -172,6 +191,38 @@ class SamplerUnit:
     def weight(self) -> int:
         """The greatest weight of any job."""
         return max(job.weight for job in self.jobs)
+
+    @property
+    def set_depth(self) -> int:
+        """The entries of the position set. Nothing is compared with a vector's last position."""
+        return max(self.weight - 1, 1)
+
+    @property
+    def folded(self) -> bool:
+        """Whether the position set's entries share comparators."""
+        return self.set_folding > 1
+
+    @property
+    def set_columns(self) -> int:
+        """The comparators that the position set's entries share."""
+        return ceil_div(self.set_depth, self.set_folding)
+
+    @property
+    def set_rows(self) -> int:
+        """The entries for each of those comparators."""
+        return ceil_div(self.set_depth, self.set_columns)
+
+    @property
+    def lookup_latency(self) -> int:
+        """The cycles from a lookup in the position set to its answer."""
+        if self.folded:
+            return self.set_rows + timing.FOLDED_LOOKUP_STAGES
+        return timing.PARALLEL_LOOKUP_STAGES
+
+    @property
+    def lookup_interval(self) -> int:
+        """The fewest cycles from one lookup to the next."""
+        return self.lookup_latency if self.folded else 1
 
     @property
     def chunked(self) -> bool:

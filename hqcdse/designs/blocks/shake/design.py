@@ -9,7 +9,7 @@ from hqcdse.designs.blocks.contract import Contract
 from hqcdse.designs.blocks.shake.cases import shake_cases
 from hqcdse.designs.blocks.shake.contract import MODES, SHAKE_CONTRACT
 from hqcdse.designs.blocks.shake.keccak import LANE_BITS, ROUNDS, rotations, round_constants
-from hqcdse.designs.blocks.shake.timing import ShakeTiming
+from hqcdse.designs.blocks.shake.timing import BufferedTiming, ShakeTiming, SlicedTiming
 from hqcdse.designs.design import IllegalError, RtlDesign, common_sources, rtl
 
 __all__ = ["MODES", "ParallelSlices", "Shake", "Unroll"]
@@ -20,10 +20,14 @@ Unroll = Literal[1, 2]
 # Each module's template, in compile order, for a state of whole lanes and for a sliced one.
 _WHOLE_TEMPLATES = {
     "keccak_pkg": "keccak_pkg",
-    "keccak_theta": "keccak_theta",
+    "keccak_sum": "keccak_sum",
+    "keccak_row": "keccak_row",
     "keccak_round": "keccak_round",
     "keccak": "keccak_whole",
-    "shake": "shake",
+    "padding": "padding",
+    "input_block": "input_block",
+    "output_block": "output_block",
+    "shake": "shake_whole",
 }
 _SLICED_TEMPLATES = {
     "keccak_pkg": "keccak_pkg",
@@ -31,7 +35,8 @@ _SLICED_TEMPLATES = {
     "keccak_chi": "keccak_chi",
     "keccak_delay": "keccak_delay",
     "keccak": "keccak_sliced",
-    "shake": "shake",
+    "padding": "padding",
+    "shake": "shake_sliced",
 }
 
 
@@ -76,11 +81,11 @@ class Shake(RtlDesign):
 
     def timing(self) -> ShakeTiming:
         """Return the cycle counts that follow from the share of the state handled per cycle."""
+        if not self._sliced:
+            return BufferedTiming(word_cycles=1, permutation_cycles=ROUNDS // self.unroll)
         pass_cycles = LANE_BITS // self.parallel_slices  # One pass over the state.
-        passes = ROUNDS // self.unroll
-        if self._sliced:
-            passes += 1  # The first round's theta takes a pass of its own.
-        return ShakeTiming(word_cycles=pass_cycles, permutation_cycles=passes * pass_cycles)
+        passes = ROUNDS + 1  # The first round's theta takes a pass of its own.
+        return SlicedTiming(word_cycles=pass_cycles, permutation_cycles=passes * pass_cycles)
 
     def wrapper(self) -> dict[str, str]:
         """Return a `sim_top` that takes the mode and the lengths from a header word."""
