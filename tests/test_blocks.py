@@ -81,6 +81,7 @@ def test_time_that_depends_on_a_secret_is_noticed(edit_template):
         (points.UNROLLED_SHAKE, "shake/input_block", "ready_o ? data_i : '0", "data_i"),
         (points.SAFE_FNB, "sampler/fnb", "< 24'(Threshold)", "<= 24'(Threshold)"),
         (points.SAFE_FNB, "sampler/fnb", "(word_ends_q || chunk_ends_q[0])", "word_ends_q"),
+        (points.SAFE_FNB, "sampler/parallel_set", "set_depth }}", "set_depth - 1 }}"),
         (points.SAFE_FNB, "sampler/parallel_set", " || equals_first_entry", ""),
         (points.SAFE_FNB, "sampler/parallel_set", " || equals_newest2", ""),
         (
