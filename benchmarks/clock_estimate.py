@@ -7,30 +7,31 @@ from pathlib import Path
 
 import pandas as pd
 
+from hqcdse.results.repeats import summarised
 from hqcdse.results.store import read_results
 
 RESULTS = Path(__file__).resolve().parent.parent / "results"
 ESTIMATED_STUDIES = ("poly-mult", "shake", "sampler", "codec", "hqc-kem")
 
 
-def rows_of(studies):
-    return [row for study in studies for row in read_results(RESULTS / study).rows]
+def points_of(*studies):
+    """Yield a row for each point. One that was routed with several seeds has their median clock."""
+    for study in studies:
+        results = read_results(RESULTS / study)
+        yield from summarised(results.rows, results.schema)
 
 
 def both_clocks():
     """Return a table of each routed point's two clocks. Equal sources make two rows one point."""
-    estimates = {row["sources_sha256"]: row["mhz"] for row in rows_of(ESTIMATED_STUDIES)}
-    runs = pd.DataFrame(
+    estimates = {row["sources_sha256"]: row["mhz"] for row in points_of(*ESTIMATED_STUDIES)}
+    return pd.DataFrame(
         {
-            "sources": row["sources_sha256"],
             "design": row["design"],
             "estimated": estimates[row["sources_sha256"]],
             "routed": row["mhz"],
         }
-        for row in rows_of(["routed"])
+        for row in points_of("routed")
     )
-    # A point that was routed with several seeds counts once, with its median clock.
-    return runs.groupby(["sources", "design"]).median().reset_index().drop(columns="sources")
 
 
 def rank_correlation(clocks):

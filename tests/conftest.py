@@ -41,6 +41,21 @@ def shared_cache(tmp_path_factory):
 
 
 @pytest.fixture
+def private_cache(tmp_path, monkeypatch, shared_cache):
+    """Switches to an empty cache under an awkward path, which shares only the stages given."""
+
+    def switch(*shared_stages):
+        cache = tmp_path / ODD / "hqcdse"
+        cache.mkdir(parents=True)
+        for stage in shared_stages:
+            (shared_cache / stage).mkdir(parents=True, exist_ok=True)
+            (cache / stage).symlink_to(shared_cache / stage)
+        monkeypatch.setenv("XDG_CACHE_HOME", str(cache.parent))
+
+    return switch
+
+
+@pytest.fixture
 def need():
     def find(name):
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip
@@ -102,16 +117,11 @@ def edit_template(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def bench(tmp_path, monkeypatch, need, shared_cache, cli):
+def bench(tmp_path, monkeypatch, need, private_cache, cli):
     """Stand-ins that can be put on PATH, and a cache that has simulations but no vendor runs."""
     tclsh, folder = need("tclsh").command[0], tmp_path / "bin"
     folder.mkdir()
-    cache = tmp_path / ODD / "hqcdse"
-    cache.mkdir(parents=True)
-    for stage in ("translation", "compilation", "simulation"):
-        (shared_cache / stage).mkdir(parents=True, exist_ok=True)
-        (cache / stage).symlink_to(shared_cache / stage)
-    monkeypatch.setenv("XDG_CACHE_HOME", str(cache.parent))
+    private_cache("translation", "compilation", "simulation")
     monkeypatch.setenv("STANDIN_RECORD", str(tmp_path / "record"))
     programs = [name for names in vendor.LAUNCHERS.values() for name in names]
     path = [d for d in os.get_exec_path() if not any(shutil.which(p, path=d) for p in programs)]

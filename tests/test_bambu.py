@@ -7,7 +7,7 @@ import subprocess
 
 import pandas as pd
 import pytest
-from helpers import ODD, ROOT, point
+from helpers import ROOT, point
 
 import hqcdse
 from hqcdse.base.errors import InputError
@@ -22,22 +22,17 @@ XOR_WITH_A_ROM = """  reg [31:0] rom [0:0];
   assign out1 = in1 ^ in2 ^ rom[0];"""
 
 
-def sweep(folder, settings="", parameters="function: vect_add", design="hqc_hls"):
+def sweep(folder, settings="", parameters="function: vect_add"):
     config = folder / "sweep.yaml"
-    config.write_text(f"design: {design}\nflow: bambu\nparameters: {{{parameters}}}\n{settings}\n")
+    config.write_text(f"design: hqc_hls\nflow: bambu\nparameters: {{{parameters}}}\n{settings}\n")
     return hqcdse.sweep(config, folder / "out")
 
 
 @pytest.fixture
-def play_back(tmp_path, monkeypatch, need, shared_cache):
+def play_back(tmp_path, monkeypatch, need, private_cache):
     """Puts a stand-in for Bambu on PATH, with a cache that has none of its earlier runs."""
     need("verilator")
-    cache = tmp_path / ODD / "hqcdse"
-    cache.mkdir(parents=True)
-    for stage in ("translation", "compilation", "simulation", "synthesis"):
-        (shared_cache / stage).mkdir(parents=True, exist_ok=True)
-        (cache / stage).symlink_to(shared_cache / stage)
-    monkeypatch.setenv("XDG_CACHE_HOME", str(cache.parent))
+    private_cache("translation", "compilation", "simulation", "synthesis")
     for name in ("bin", "written"):
         (tmp_path / name).mkdir()
     monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}")

@@ -63,7 +63,7 @@ verify: {testbench: tb.sv, simulator: icarus}
 
 
 @pytest.fixture
-def config(tmp_path, monkeypatch, need, shared_cache):
+def config(tmp_path, need, private_cache):
     """Writes a sweep. Its cache has no routes, and shares the earlier stages with other tests."""
     need("icarus")
     folder = tmp_path / ODD
@@ -73,11 +73,7 @@ def config(tmp_path, monkeypatch, need, shared_cache):
     (folder / "tb.sv").write_text(TESTBENCH)
     (folder / "design.yaml").write_text(DESCRIPTION)
 
-    (folder / "hqcdse").mkdir()
-    for stage in ("synthesis", "packing", "webassembly"):
-        (shared_cache / stage).mkdir(parents=True, exist_ok=True)
-        (folder / "hqcdse" / stage).symlink_to(shared_cache / stage)
-    monkeypatch.setenv("XDG_CACHE_HOME", str(folder))
+    private_cache("synthesis", "packing", "webassembly")
 
     def write(settings="", parameters="{}"):
         path = folder / "sweep.yaml"

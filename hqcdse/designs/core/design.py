@@ -109,9 +109,7 @@ class HqcKem(Predictable):
     acc_rej: int | None = Field(
         None, ge=0, le=1000, description="drops per vector that cost no time; 23, 38 or 43 by level"
     )
-    set_folding: SetFolding = Field(
-        1, description="positions that share a comparator in the search for duplicates"
-    )
+    set_folding: SetFolding = 1
     encoder_lanes: EncoderLanes = Field(1, description="parity bytes updated per cycle")
     rm_lanes: DecoderLanes = Field(4, description="values of the Hadamard transform per cycle")
     rs_lanes: DecoderLanes = Field(2, description="Reed-Solomon coefficients per cycle")

@@ -151,7 +151,7 @@ def _latency(instruction: Instruction, units: Units) -> int:
     if instruction.engine in _READERS:
         latency += READ_STAGES
     if instruction.engine in MULTIPLY_ENGINES:
-        latency += units.last_word_beats + SUM_STAGES
+        latency += units.last_word_beats * units.beat_cycles + SUM_STAGES
         if units.queued_beats:
             latency += QUEUE_STAGES
     return latency

@@ -55,6 +55,11 @@ class Units:
         return _QUEUED_BEATS if self.product_width > _WIDEST_UNQUEUED_PRODUCT else 0
 
     @property
+    def beat_cycles(self) -> int:
+        """The cycles in which the product unit adds one beat to the other terms."""
+        return 1 if self.queued_beats else 2
+
+    @property
     def greatest_weight(self) -> int:
         """The greatest weight of any vector that the core samples."""
         return max(job.weight for job in self.sampler_jobs)

@@ -44,9 +44,7 @@ class Sampler(RtlDesign):
         le=1000,
         description="fnb only: drops per vector that cost no time; 23, 38 or 43 by level",
     )
-    set_folding: SetFolding = Field(
-        1, description="positions that share a comparator in the search for duplicates"
-    )
+    set_folding: SetFolding = 1
 
     def resolved(self) -> Self:
         """Take the method, the weight and `acc_rej` from the revision where they are not given."""

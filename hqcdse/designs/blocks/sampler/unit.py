@@ -1,9 +1,11 @@
 """The sampler as a block of a core: its jobs, its dimensions and its constants."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import Field
 
 from hqcdse.base.templates import index_bits
 from hqcdse.designs.blocks.block import ceil_div, round_up
@@ -16,7 +18,10 @@ from hqcdse.schemes.hqc import revisions, sampling
 from hqcdse.schemes.hqc.params import Params
 
 Method = Literal["fnb", "cww"]
-SetFolding = Literal[1, 4, 8, 12, 16]
+SetFolding = Annotated[
+    Literal[1, 4, 8, 12, 16],
+    Field(description="positions that share a comparator in the search for duplicates"),
+]
 
 # An outrun is a vector that drops more than `acc_rej` candidates. By level, these are the least
 # values that keep its probability below 2^-128, 2^-192 and 2^-256 for r1, r2 and e.
@@ -113,16 +118,14 @@ class SamplerUnit:
         return SamplerTiming(jobs=tuple(self._job_timing(job) for job in self.jobs))
 
     def _job_timing(self, job: SamplerJob) -> JobTiming:
-        # `counts` has, for each vector, the job's candidates up to the end of that vector.
+        # For each vector, the job's candidates up to the end of that vector.
+        counts = [self._candidates(replace(job, vectors=done + 1)) for done in range(job.vectors)]
         if job.method == "fnb":
-            first = job.weight + self.acc_rej
-            counts = [first + vector * self.stride(job) for vector in range(job.vectors)]
             before_first_lookup = timing.FNB_STAGES
             after_last_answer = timing.FNB_SETTLE_CYCLES
             candidate_cycles = self.lookup_interval
             slack_per_vector = 0
         else:
-            counts = [(vector + 1) * job.weight for vector in range(job.vectors)]
             before_first_lookup = job.weight + self.cww_latency + timing.CWW_RECALL_STAGES
             after_last_answer = 0
             candidate_cycles = 1
