@@ -71,6 +71,10 @@ tools: | $(BIN)/python
 	    --channel conda-forge 'verilator>=5' 'iverilog>=13' tk \
 	    || { rm -rf $(TOOLS); echo "That failed; going on without them." >&2; }; \
 	fi
+	@# Verilator's makefile, which cocotb and FuseSoC use, names compilers that only conda has.
+	@rules=$(TOOLS)/share/verilator/include/verilated.mk; if [ -f $$rules ]; then \
+	  sed -E 's/^(AR|CXX|LINK) = .*-conda-.*-(ar|c\+\+)$$/\1 = \2/' $$rules > $$rules.new \
+	  && mv $$rules.new $$rules; fi
 	@# So that `make sim` in a generated folder finds them once .venv is activated.
 	@for name in verilator verilator_bin iverilog vvp; do \
 	  if [ -x $(TOOLS)/bin/$$name ]; then ln -sf ../tools/bin/$$name $(BIN)/; fi; \

@@ -142,10 +142,17 @@ def generate(
     parameters: Mapping[str, object] | None = None,
     *,
     preset: str | None = None,
+    results: Iterable[str | PathLike[str]] = (),
 ) -> Path:
-    """Write one design point to a folder that stands alone, and return the folder."""
+    """Write one design point to a folder that stands alone, and return the folder.
+
+    A core's datasheet quotes the closest points in the folders of `results` and in our own studies.
+    """
     from hqcdse.designs.bundle import write_bundle
     from hqcdse.designs.registry import find_design
+    from hqcdse.results.measured_cores import measured_rows
 
-    write_bundle(find_design(design).from_text(parameters or {}, preset), Path(output))
+    point = find_design(design).from_text(parameters or {}, preset)
+    folders = [results] if isinstance(results, str | PathLike) else results
+    write_bundle(point, Path(output), measured_rows(point.name, map(Path, folders)))
     return Path(output)

@@ -64,11 +64,16 @@ def lint(design, verilator, folder):
     return done.stderr or ("failed" if done.returncode else "")
 
 
-def make_sim(folder, tool, simulator):
+def make(folder, tool, *arguments):
+    """Runs make in a generated folder, with this tool on PATH."""
     path = f"{Path(tool.command[0]).parent}{os.pathsep}{os.environ['PATH']}"
-    command = ["make", "sim", f"SIMULATOR={simulator}"]
     environment = os.environ | {"PATH": path}
+    command = ["make", *arguments]
     return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+
+
+def make_sim(folder, tool, simulator):
+    return make(folder, tool, "sim", f"SIMULATOR={simulator}")
 
 
 def table_lines(name):

@@ -146,3 +146,15 @@ def test_the_design_keeps_the_rules(text):
 def test_a_broken_rule_is_found(edit_template, right, wrong, rule):
     edit_template("blocks/poly_mult/poly_mult.sv", right, wrong)
     assert broken_rules(point(WIDE_MULTIPLIER)) == [rule]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "phoenix modes=ntt butterflies=1",
+        "hqc_kem preset=compact operations=keygen bus=axi4-lite",
+        pytest.param("hqc_kem key_slots=2 self_test=on bus=axi4-lite", marks=pytest.mark.slow),
+    ],
+)
+def test_no_output_of_a_bus_follows_an_input(text):
+    assert not output_follows_input(flat_netlist(point(text)))

@@ -89,7 +89,7 @@ def encaps_lowering():
 
 def test_a_lowering_may_not_leave_a_step_out():
     lowering = encaps_lowering()
-    lowering.expand_h(slot="u")
+    lowering.expand_h(region="u")
     lowering.run(Purpose.HASH_PK, Purpose.DERIVE_THETA, Purpose.SAMPLE_NOISE, Purpose.COMPUTE_U)
     with pytest.raises(OrderError, match="COMPUTE_V is left out"):
         lowering.finish()
@@ -104,6 +104,6 @@ def test_a_lowering_may_not_run_a_step_before_its_inputs():
 
 def test_the_core_may_not_read_a_value_that_h_has_overwritten():
     lowering = encaps_lowering()
-    lowering.expand_h(slot="s")
+    lowering.expand_h(region="s")
     with pytest.raises(OrderError, match="s is read after h has overwritten it"):
         lowering.run(Purpose.HASH_PK)

@@ -37,10 +37,23 @@ def _parse_assignments(
     help="Set a parameter; `hqcdse designs` lists them.",
 )
 @click.option("-o", "--output", metavar="DIR", required=True, type=Path)
-def generate(design: str, preset: str | None, parameters: dict[str, str], output: Path) -> None:
+@click.option(
+    "--results",
+    metavar="DIR",
+    multiple=True,
+    type=Path,
+    help="A sweep's folder, whose figures a core's datasheet should quote.",
+)
+def generate(
+    design: str,
+    preset: str | None,
+    parameters: dict[str, str],
+    output: Path,
+    results: tuple[Path, ...],
+) -> None:
     """Write a design's sources and a self-checking testbench.
 
     The folder stands alone: `make sim` runs there without hqcdse.
     """
-    api.generate(design, output, parameters, preset=preset)
+    api.generate(design, output, parameters, preset=preset, results=results)
     note(f"Wrote {output}. Run `make sim` there to check it.")

@@ -1,6 +1,6 @@
 """A design point as a folder that stands alone: sources, a testbench and a Makefile."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from hqcdse.base import bambu_call
@@ -18,18 +18,22 @@ from hqcdse.base.writing import (
     remove_unless_edited,
     write_atomically,
 )
-from hqcdse.designs.design import Design, HlsDesign, RtlDesign, rtl
+from hqcdse.designs.design import Design, HlsDesign, MeasuredRow, RtlDesign, rtl
 
 MANIFEST = "design.json"
+_FUSESOC_PART = "xc7a200tfbg676-1"  # Vivado needs a package and a speed grade too.
 
 
-def write_bundle(design: Design, folder: Path) -> None:
+def write_bundle(design: Design, folder: Path, measured: Sequence[MeasuredRow] = ()) -> None:
     """Write a design's folder. An earlier bundle is replaced, unless that would lose an edit.
 
     The manifest records a digest of every file, by which a later run tells edited files from ours.
+    A datasheet takes its area and clock from the `measured` rows.
     """
     earlier_digests = _earlier_digests(folder)
     files = _files(design)
+    if datasheet := design.datasheet(measured):
+        files["DATASHEET.md"] = datasheet
     digests = {name: content_digest(text.encode()) for name, text in files.items()}
     refuse_to_lose_edits(folder, digests, earlier_digests)
 
@@ -113,6 +117,7 @@ def _rtl_files(design: RtlDesign, bench: Bench) -> dict[str, str]:
     sources = {f"rtl/{name}": text for name, text in design.sources().items()}
     simulation = {f"sim/{name}": text for name, text in design.wrapper().items()}
     simulation["sim/testbench.sv"] = testbench
+    driver = [name for name in design.documents() if name.endswith(".c")]
     return {
         **sources,
         **simulation,
@@ -129,6 +134,12 @@ def _rtl_files(design: RtlDesign, bench: Bench) -> dict[str, str]:
             summary=design.summary(),
             sources=list(sources),
             bench=list(simulation),
+            part=_FUSESOC_PART,
         ),
-        "Makefile": render("bundle/Makefile", top=design.top, bench=list(simulation)),
+        "Makefile": render(
+            "bundle/Makefile",
+            top=design.top,
+            bench=list(simulation),
+            driver=driver,
+        ),
     }

@@ -1,8 +1,9 @@
 """A design's fields as users meet them: described, and parsed from text."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal, get_args, get_origin
+from typing import Annotated, Literal, get_args, get_origin
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
@@ -14,6 +15,11 @@ from hqcdse.schemes.hqc.revisions import DEFAULT_REVISION, REVISIONS
 
 Switch = Literal["on", "off"]
 
+_LONGEST_IDENTIFIER = 32
+Identifier = Annotated[
+    str, Field(pattern=rf"^[A-Za-z_][A-Za-z0-9_]{{0,{_LONGEST_IDENTIFIER - 1}}}$")
+]
+
 _INTEGER = TypeAdapter(int)
 _SWITCH_SYNONYMS = {"true": "on", "yes": "on", "1": "on", "false": "off", "no": "off", "0": "off"}
 _SPELLINGS_OF_UNSET = ("", "~", "null", "none")
@@ -21,16 +27,21 @@ _SPELLINGS_OF_UNSET = ("", "~", "null", "none")
 
 @dataclass(frozen=True)
 class Parameter:
-    """One parameter of a design. It has either a list of choices or a range of whole numbers."""
+    """One parameter of a design. It has a list of choices or a range, or is an identifier."""
 
     name: str
     description: str
     default: Value  # None if the design works the value out from the others
     choices: tuple[int | str, ...]
     bounds: tuple[int, int] | None  # the least and the greatest value, where there are no choices
+    pattern: str | None = None  # of an identifier
 
     def allowed(self) -> str:
         """Describe the allowed values, for a listing or an error message."""
+        if self.pattern:
+            return (
+                f"up to {_LONGEST_IDENTIFIER} letters, digits and underscores, with no digit first"
+            )
         if self.bounds:
             least, greatest = self.bounds
             return f"{least} to {greatest}"
@@ -38,6 +49,10 @@ class Parameter:
 
     def parse(self, text: str) -> Value:
         """Return the value that a user's text stands for, or raise InputError."""
+        if self.pattern:
+            if not re.fullmatch(self.pattern, text.strip()):
+                raise InputError(f"{self.name} must be {self.allowed()}; got {excerpt(text)}")
+            return text.strip()
         word = text.strip().lower()
         if self.default is None and word in _SPELLINGS_OF_UNSET:
             return None
@@ -79,12 +94,14 @@ def parameters_of(model: type[BaseModel]) -> dict[str, Parameter]:
 
 def _parameter(name: str, field: FieldInfo) -> Parameter:
     choices = _choices_of(field)
+    pattern = next((each.pattern for each in field.metadata if hasattr(each, "pattern")), None)
     return Parameter(
         name=name,
         description=field.description or "",
         default=field.default,
         choices=choices,
-        bounds=None if choices else _bounds_of(field),
+        bounds=None if choices or pattern else _bounds_of(field),
+        pattern=pattern,
     )
 
 

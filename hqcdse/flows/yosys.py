@@ -18,8 +18,9 @@ from hqcdse.flows.technology import series7_area, series7_timing
 SCRIPT = "synthesise.ys"
 NETLIST = "net.json"
 
-# How a flattened cell's name starts. It is complete only for instances that were kept whole.
-_INSTANCE = re.compile(r"(?:\$flatten\\)?(\w+)\.")
+# How a flattened cell's name starts: with an instance in the top module, and perhaps one in that.
+# The name is complete only for instances that were kept whole.
+_INSTANCES = re.compile(r"(?:\$flatten\\)?((\w+)(?:\.\w+)?)\.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,9 +90,10 @@ def read_netlist(netlist: bytes, top: str) -> NetlistFigures:
 
     cells_by_instance = defaultdict(list)
     for name, cell in module["cells"].items():
-        instance = _INSTANCE.match(name)
-        if instance:
-            cells_by_instance[instance[1]].append(cell["type"])
+        paths = _INSTANCES.match(name)
+        if paths:
+            for instance in set(paths.groups()):
+                cells_by_instance[instance].append(cell["type"])
     lut_by_instance = {
         name: series7_area.count(cells)["lut"] for name, cells in cells_by_instance.items()
     }

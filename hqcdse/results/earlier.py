@@ -17,7 +17,13 @@ MEASURED = (Status.OK, Status.DOES_NOT_FIT)
 # These say nothing about the design. A mismatch does, so it is not among them.
 INCONCLUSIVE = (Status.PENDING, Status.TIMEOUT, Status.TOOL_ERROR)
 # Parameters that a release did not have, each with the value that describes that release's designs.
-_ADDED_PARAMETERS = {"set_folding": 1}
+_ADDED_PARAMETERS = {
+    "set_folding": 1,
+    "key_slots": 0,
+    "self_test": "off",
+    "bus": "stream",
+    "prefix": "hqc",
+}
 
 
 class EarlierResults:

@@ -6,18 +6,53 @@ from hqcdse.vectors.exchange import OUTPUTS, Exchange, input_names
 
 # The first word of a request.
 COMMANDS = {"keygen": 1, "encaps": 2, "decaps": 3}
+# These come with the parameters `key_slots` and `self_test`.
+ALL_COMMANDS = COMMANDS | {
+    "keygen_slot": 4,
+    "load_key": 5,
+    "decaps_slot": 6,
+    "zeroise": 7,
+    "self_test": 8,
+}
+SLOT_SHIFT = 8  # The command word's second byte names the slot.
 
 # The bits of the status word, which ends a reply.
 REJECTED = 1  # The ciphertext was rejected, in a revision whose rejection is explicit.
 OUTRUN = 2  # A sampler dropped more candidates than its fixed time allows for.
-MALFORMED = 4  # The core does not know the command, or the request has the wrong length.
+MALFORMED = 4  # An unknown command, an empty or unbuilt slot, or a request of the wrong length.
+SELF_TEST_FAILED = 8
 
 
-def layout(kem: Kem, operation: str) -> tuple[dict[str, int], dict[str, int]]:
+def layout(kem: Kem, command: str) -> tuple[dict[str, int], dict[str, int]]:
     """Return the length in bytes of each field of the request, and of each field of the reply."""
-    request_fields = {name: kem.sizes[name] for name in input_names(kem, operation)}
-    reply_fields = {name: kem.sizes[name] for name in OUTPUTS[operation]}
-    return request_fields, reply_fields
+    given, returned = _fields(kem, command)
+    return {name: kem.sizes[name] for name in given}, {name: kem.sizes[name] for name in returned}
+
+
+def _fields(kem: Kem, command: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    match command:
+        case "keygen" | "encaps" | "decaps":
+            return input_names(kem, command), OUTPUTS[command]
+        case "keygen_slot":
+            return input_names(kem, "keygen"), ("pk",)
+        case "load_key":
+            return ("sk",), ()
+        case "decaps_slot":
+            return ("ct",), ("ss",)
+    return (), ()
+
+
+def command_word(command: str, slot: int = 0) -> int:
+    """Return the first word of a request."""
+    return ALL_COMMANDS[command] | slot << SLOT_SHIFT
+
+
+def slot_packets(exchange: Exchange, command: str, slot: int) -> tuple[list[int], list[int]]:
+    """Return the request of a command with a key slot, and its reply without the status word."""
+    given, returned = _fields(exchange.kem, command)
+    inputs = _field_words({name: exchange.values[name] for name in given})
+    outputs = _field_words({name: exchange.values[name] for name in returned})
+    return [command_word(command, slot), *inputs], outputs
 
 
 def request(exchange: Exchange) -> list[int]:

@@ -8,7 +8,7 @@ from hqcdse.schemes.hqc.kem import Hqc
 from hqcdse.schemes.hqc.params import Params
 from hqcdse.vectors import packets, suite
 from hqcdse.vectors.exchange import Exchange
-from hqcdse.vectors.packets import COMMANDS, MALFORMED
+from hqcdse.vectors.packets import ALL_COMMANDS, MALFORMED
 from hqcdse.vectors.tags import Tag
 
 _SHARE_BEFORE_A_CUT = 2 / 3  # By then several engines are at work.
@@ -44,7 +44,7 @@ def kem_cases(hqc: Params, operations: Sequence[str], acc_rej: int | None) -> li
             samples.append(as_case(exchange, acc_rej))
         else:
             name = f"{exchange.operation}, which is not built"
-            malformed.append(_refused(name, packets.request(exchange)))
+            malformed.append(refused(name, packets.request(exchange)))
     malformed += _unknown_commands(samples[0])
     for sample in samples:
         malformed += _wrong_lengths(sample)
@@ -52,7 +52,7 @@ def kem_cases(hqc: Params, operations: Sequence[str], acc_rej: int | None) -> li
     stalled = []
     for sample in samples:
         kept_words = round(_SHARE_BEFORE_A_CUT * len(sample.request))
-        stalled += [_refused(f"{sample.name}, cut off", sample.request[:kept_words]), sample]
+        stalled += [refused(f"{sample.name}, cut off", sample.request[:kept_words]), sample]
     overlong_then_good = malformed[-2:]
     stalled += [*overlong_then_good, corners[-1], samples[0]]
     return corners + malformed + under_pressure(stalled)
@@ -73,8 +73,11 @@ def as_case(exchange: Exchange, acc_rej: int | None) -> Case:
     )
 
 
-def outruns(exchange: Exchange, acc_rej: int | None) -> bool:
-    """Tell whether a vector that is sampled by rejection drops more than `acc_rej` candidates."""
+def outruns(exchange: Exchange, acc_rej: int | None, *, among: Sequence[str] | None = None) -> bool:
+    """Tell whether a vector that is sampled by rejection drops more than `acc_rej` candidates.
+
+    `among` names the vectors that count, if the command samples only some of the exchange's.
+    """
     assert isinstance(exchange.kem, Hqc)
     revision = exchange.kem.params.revision
     by_rejection: list[str] = []
@@ -82,6 +85,8 @@ def outruns(exchange: Exchange, acc_rej: int | None) -> bool:
         by_rejection += revision.key_order
     if revision.noise_sampler.rejects:
         by_rejection += revision.noise_order
+    if among is not None:
+        by_rejection = [vector for vector in by_rejection if vector in among]
     allowed = acc_rej or 0
     return any(sum(exchange.drops(vector)) > allowed for vector in by_rejection)
 
@@ -90,19 +95,20 @@ def _unknown_commands(sample: Case) -> Iterator[Case]:
     command, *body = sample.request
     # A core that decoded only the low bits of the word would accept some of these.
     with_a_stray_bit = [command | 1 << bit for bit in (7, 8, 63)]
-    for word in (0, len(COMMANDS) + 1, *with_a_stray_bit):
-        yield _refused(f"command {word:#x}", [word, *body[:8]])
-    yield _refused("an unknown command alone", [0xFF])
+    for word in (0, len(ALL_COMMANDS) + 1, *with_a_stray_bit):
+        yield refused(f"command {word:#x}", [word, *body[:8]])
+    yield refused("an unknown command alone", [0xFF])
 
 
 def _wrong_lengths(sample: Case) -> Iterator[Case]:
     request = sample.request
-    yield _refused(f"{sample.name}, the command alone", request[:1])
-    yield _refused(f"{sample.name}, one word short", request[:-1])
-    yield _refused(f"{sample.name}, one word long", [*request, 0])
-    yield _refused(f"{sample.name}, twice in one packet", [*request, *request])
+    yield refused(f"{sample.name}, the command alone", request[:1])
+    yield refused(f"{sample.name}, one word short", request[:-1])
+    yield refused(f"{sample.name}, one word long", [*request, 0])
+    yield refused(f"{sample.name}, twice in one packet", [*request, *request])
     yield sample  # This shows that the refused packets have left nothing behind.
 
 
-def _refused(name: str, request: Sequence[int]) -> Case:
+def refused(name: str, request: Sequence[int]) -> Case:
+    """Return a case whose reply is the status word of a malformed packet."""
     return Case(name=name, request=request, reply=[MALFORMED])

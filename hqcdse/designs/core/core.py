@@ -1,34 +1,54 @@
 """One core's programs, memory map and sources. The templates read their values from here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum, auto
 from functools import cached_property
 
 from hqcdse.base.templates import index_bits
 from hqcdse.designs.blocks.block import Block
 from hqcdse.designs.blocks.contract import WORD_BYTES
-from hqcdse.designs.core.assembler import REJECTION_SLOT
+from hqcdse.designs.core import internal_programs
+from hqcdse.designs.core.commands import (
+    CLEAR_MEMORY,
+    REPLACE_Y,
+    SEND_MESSAGE,
+    STATUS,
+    Commands,
+)
 from hqcdse.designs.core.instructions import (
+    KEY_SLOT_OPTIONS,
     MULTIPLY_ENGINES,
     OPTION_FIELDS,
     READ_ENGINES,
     Engine,
     Instruction,
     Option,
+    OptionField,
+    Resource,
 )
-from hqcdse.designs.core.programs import program, refusal_program
+from hqcdse.designs.core.memory_map import MemoryMap
+from hqcdse.designs.core.programs import program, status_program
 from hqcdse.designs.core.schedule import Schedule
-from hqcdse.designs.core.units import Units
+from hqcdse.designs.core.self_test import SIGNATURE_FEEDBACK, SelfTest
+from hqcdse.designs.core.units import (
+    CALL_CYCLES,
+    COMMAND_CYCLES,
+    FETCH_STAGES,
+    RELOCATION_STAGES,
+    Units,
+)
 from hqcdse.designs.design import common_sources, ram_source, rtl
-from hqcdse.vectors.packets import COMMANDS
+from hqcdse.vectors.packets import ALL_COMMANDS
 
 _MODULES = (
     "program",
+    "dispatcher",
     "sequencer",
     "cursor",
     "receiver",
     "reader",
     "storer",
+    "sender",
     "write_port",
     "product_unit",
     "kem",
@@ -49,17 +69,23 @@ class Activity(StrEnum):
 class RtlCore:
     """The hardware that runs these operations on these units."""
 
-    commands = COMMANDS
-    option_fields = OPTION_FIELDS
     activities = tuple(Activity)
-    # ss lies at word 0 and the rejection value here, so that one address bit chooses between them.
-    verdict_distance = 8
+    signature_feedback = SIGNATURE_FEEDBACK
 
-    def __init__(self, units: Units, operations: tuple[str, ...]) -> None:
+    def __init__(
+        self,
+        units: Units,
+        operations: tuple[str, ...],
+        *,
+        key_slots: int,
+        tests_itself: bool,
+        acc_rej: int,
+    ) -> None:
         self.units = units
         self.operations = operations
         self.hqc = units.hqc
         self.revision = units.hqc.revision.date
+        self._acc_rej = acc_rej
 
         self.has_encoder = operations != ("keygen",)
         self.has_decoder = "decaps" in operations
@@ -71,6 +97,18 @@ class RtlCore:
         self.multiply_engines = list(MULTIPLY_ENGINES[: units.multipliers])
         self.engines = [Engine.RECEIVE, Engine.ABSORB, Engine.STORE, Engine.SAMPLE]
         self.engines += self.read_engines + self.multiply_engines
+
+        compared_parts = ["v"]
+        if units.multipliers > 1:
+            compared_parts.append("u")
+        if self.store_compares:
+            compared_parts.append("d")
+        self.commands = Commands(
+            operations=operations,
+            key_slots=key_slots,
+            self_test=tests_itself,
+            compared_parts=tuple(compared_parts),
+        )
 
     @property
     def blocks(self) -> list[Block[object]]:
@@ -99,12 +137,44 @@ class RtlCore:
         return sources
 
     @cached_property
+    def _command_routines(self) -> dict[str, Schedule]:
+        """The routines that receive, compute and send. They decide what the memory holds."""
+        names = [name for name in self.commands.routines if name in ALL_COMMANDS]
+        return {name: program(self.units, name) for name in names}
+
+    @cached_property
+    def memory(self) -> MemoryMap:
+        """The place of each value in the memory."""
+        instructions = _instructions_of(self._command_routines.values())
+        return MemoryMap(instructions, self.commands.key_slots)
+
+    @cached_property
     def routines(self) -> dict[str, Schedule]:
-        """The program that refuses a packet, and that of each operation."""
-        routines = {"refusal": refusal_program()}
-        for operation in self.operations:
-            routines[operation] = program(self.units, operation)
-        return routines
+        """The program of each routine, in the order of the ROM."""
+        return {name: self._routine(name) for name in self.commands.routines}
+
+    def _routine(self, name: str) -> Schedule:
+        if name in self._command_routines:
+            return self._command_routines[name]
+        if name == STATUS:
+            return status_program()
+        if name == CLEAR_MEMORY:
+            return internal_programs.clear_memory_program(self.memory.depth)
+        if name == REPLACE_Y:
+            return internal_programs.replace_y_program(self.units)
+        if name == SEND_MESSAGE:
+            return internal_programs.send_message_program(self.units)
+        return internal_programs.filling_program(self.units, self.self_test.fillings[name])
+
+    @cached_property
+    def self_test(self) -> SelfTest:
+        """What the self-test does, if the core has one."""
+        return SelfTest.of(self.hqc, self.commands)
+
+    @property
+    def expected_signature(self) -> int:
+        """The signature with which the self-test ends, by the model."""
+        return self.self_test.expected_signature(self._acc_rej)
 
     @cached_property
     def entries(self) -> dict[str, int]:
@@ -121,59 +191,57 @@ class RtlCore:
         """The width of the program counter."""
         return index_bits(sum(_rom_words(routine) for routine in self.routines.values()))
 
-    @cached_property
-    def slots(self) -> dict[str, range]:
-        """The words of the memory that each value takes."""
-        sizes = {"ss": self.verdict_distance, REJECTION_SLOT: self.verdict_distance}
-        for instruction in self._instructions():
-            if instruction.slot:
-                sizes[instruction.slot] = max(instruction.words, sizes.get(instruction.slot, 0))
-        slots = {}
-        start = 0
-        for name, size in sizes.items():
-            slots[name] = range(start, start + size)
-            start += size
-        return slots
+    @property
+    def first_issue_cycle(self) -> int:
+        """The cycle of a command's first instruction, where cycle 0 is that of its command word."""
+        cycle = COMMAND_CYCLES + CALL_CYCLES + FETCH_STAGES
+        if self.commands.key_slots > 1:
+            cycle += RELOCATION_STAGES
+        return cycle
+
+    def followed_writers(self, reader: str) -> list[Engine]:
+        """Return the engines that write a value which, in some routine, this reader then reads."""
+        followed = set()
+        for routine in self.routines.values():
+            last_writers: dict[Resource, Engine] = {}
+            for instruction in routine.instructions:
+                if instruction.engine == reader and instruction.region in last_writers:
+                    followed.add(last_writers[instruction.region])
+                last_writers |= dict.fromkeys(instruction.writes, instruction.engine)
+        return [engine for engine in self.engines if engine in followed]
 
     @property
-    def depth(self) -> int:
-        """The words in the memory."""
-        return max(slot.stop for slot in self.slots.values())
-
-    @property
-    def addr_bits(self) -> int:
-        """The width of an address in the memory."""
-        return index_bits(self.depth)
-
-    def span(self, instruction: Instruction) -> tuple[int, int]:
-        """Return an instruction's first and last address. An immediate has its byte in both."""
-        if instruction.slot is None:
-            return instruction.immediate_byte, instruction.immediate_byte
-        first = self.slots[instruction.slot].start
-        return first, first + instruction.words - 1
+    def option_fields(self) -> dict[Option, OptionField]:
+        """The options that this core's instructions have."""
+        if self.commands.key_slots:
+            return OPTION_FIELDS
+        return {
+            name: field for name, field in OPTION_FIELDS.items() if name not in KEY_SLOT_OPTIONS
+        }
 
     @property
     def option_bits(self) -> int:
         """The width of all the options together."""
-        return sum(field.width for field in OPTION_FIELDS.values())
+        return sum(field.width for field in self.option_fields.values())
 
     @property
     def used_option_places(self) -> dict[Option, int]:
         """The lowest bit of each option that some instruction sets."""
         used: set[Option] = set()
-        for instruction in self._instructions():
+        for instruction in _instructions_of(self.routines.values()):
             used.update(instruction.options)
         places = {}
         place = self.option_bits
-        for option, field in OPTION_FIELDS.items():
+        for option, field in self.option_fields.items():
             place -= field.width
             if option in used:
                 places[option] = place
         return places
 
-    def _instructions(self) -> Iterator[Instruction]:
-        for routine in self.routines.values():
-            yield from routine.instructions
+
+def _instructions_of(routines: Iterable[Schedule]) -> Iterator[Instruction]:
+    for routine in routines:
+        yield from routine.instructions
 
 
 def _rom_words(routine: Schedule) -> int:

@@ -1,5 +1,7 @@
 """The whole core as a design: its parameters, presets and figures."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache, lru_cache
 from typing import ClassVar, Literal, Self, TypeVar
@@ -7,6 +9,7 @@ from typing import ClassVar, Literal, Self, TypeVar
 from pydantic import Field
 
 from hqcdse.base.bench import Case
+from hqcdse.base.subject import Subject
 from hqcdse.base.templates import render
 from hqcdse.designs.blocks.decoder.design import Decoder, DecoderLanes
 from hqcdse.designs.blocks.encoder.design import Encoder, EncoderLanes
@@ -20,20 +23,23 @@ from hqcdse.designs.blocks.sampler.unit import (
 )
 from hqcdse.designs.blocks.shake.design import ParallelSlices, Shake, Unroll
 from hqcdse.designs.core.cases import kem_cases
+from hqcdse.designs.core.commands import operations_run
 from hqcdse.designs.core.core import Activity, RtlCore
-from hqcdse.designs.core.replay import replayed_cycles
+from hqcdse.designs.core.prediction import predicted_cycles
+from hqcdse.designs.core.slot_cases import further_cases
 from hqcdse.designs.core.units import Units
 from hqcdse.designs.design import (
     Design,
     Figures,
     IllegalError,
     Level,
+    MeasuredRow,
     Predictable,
     Timings,
     Unit,
-    rtl,
 )
-from hqcdse.designs.parameters import Value, revision_field
+from hqcdse.designs.parameters import Identifier, Switch, Value, revision_field
+from hqcdse.designs.prefix import DEFAULT_PREFIX, files_with_prefix, with_prefix
 from hqcdse.designs.recipe.operations import (
     Operations,
     kem_sampler,
@@ -41,13 +47,14 @@ from hqcdse.designs.recipe.operations import (
     outrun_probability,
     require_keccak_only,
 )
-from hqcdse.schemes.hqc.kem import Hqc
+from hqcdse.designs.soc.datasheet import datasheet_text
+from hqcdse.designs.soc.tops import AxiTop, StreamTop
 from hqcdse.schemes.hqc.params import Params
-from hqcdse.vectors.packets import COMMANDS, layout
+from hqcdse.vectors.packets import COMMANDS
 
 _BlockDesign = TypeVar("_BlockDesign", bound=Design)
 
-# A simulation gives up after this many times the scheduler's estimate, and a margin on top.
+# A simulation gives up after this many times the predicted cycles, and a margin on top.
 _CYCLE_LIMIT_FACTOR = 4
 _CYCLE_LIMIT_MARGIN = 100_000
 
@@ -74,6 +81,7 @@ class HqcKem(Predictable):
             "bus_width": 512,
             "lanes": 2,
             "parallel_slices": 64,
+            "encoder_lanes": 2,
             "rm_lanes": 8,
             "rs_lanes": 2,
         },
@@ -113,12 +121,22 @@ class HqcKem(Predictable):
     encoder_lanes: EncoderLanes = Field(1, description="parity bytes updated per cycle")
     rm_lanes: DecoderLanes = Field(4, description="values of the Hadamard transform per cycle")
     rs_lanes: DecoderLanes = Field(2, description="Reed-Solomon coefficients per cycle")
+    key_slots: Literal[0, 1, 2, 3, 4] = Field(
+        0, description="secret keys that the core can keep; adds commands 4 to 7"
+    )
+    self_test: Switch = Field("off", description="adds command 8, a known-answer test")
+    bus: Literal["stream", "axi4-lite"] = Field(
+        "stream", description="axi4-lite adds registers, an interrupt and a C driver"
+    )
+    prefix: Identifier = Field(DEFAULT_PREFIX, description="starts each module's name")
 
     def resolved(self) -> Self:
         """Fill in `acc_rej`, or empty it if nothing is sampled by rejection."""
         require_keccak_only(Params.of(self.level, self.revision))
         if self.multipliers > 1 and self.operations == "keygen":
             raise IllegalError("key generation has no use for a second multiplier")
+        if self.key_slots and "decaps" not in operations_of(self.operations):
+            raise IllegalError(f"key slots serve decapsulation, which {self.operations} lacks")
         acc_rej = SAFE_ACC_REJ[self.level] if self.acc_rej is None else self.acc_rej
         point = self.model_copy(update={"acc_rej": acc_rej})
         units = point.core.units  # Building the blocks also checks their own rules.
@@ -131,51 +149,76 @@ class HqcKem(Predictable):
         """The hardware of this point."""
         return _build_core(self)
 
+    @property
+    def _top(self) -> StreamTop:
+        return AxiTop(self.core) if self.bus == "axi4-lite" else StreamTop(self.core)
+
+    @property
+    def top(self) -> str:
+        """The name of the top module."""
+        return with_prefix(self._top.module, self.prefix)
+
     def sources(self) -> dict[str, str]:
         """Return the RTL by file name, in compile order."""
-        return self.core.sources()
+        return files_with_prefix(self._top.sources(), self.prefix)
 
     def wrapper(self) -> dict[str, str]:
         """Return the top module for simulation, which counts the cycles."""
-        return {"sim_top.sv": rtl("core/sim_top", core=self.core)}
+        return {"sim_top.sv": with_prefix(self._top.simulation_top(), self.prefix)}
+
+    def as_subject(self) -> Subject:
+        """Render the point. Behind a bus, its units lie one level down."""
+        units = {self._top.core_path + instance: unit for instance, unit in self.units.items()}
+        return replace(super().as_subject(), units=units)
 
     def documents(self) -> dict[str, str]:
-        """Return the datasheet, which gives the layout of this revision's packets."""
-        core = self.core
-        sheet = render(
-            "bundle/datasheet.md",
-            design=self,
-            c=core,
-            packets={name: layout(Hqc.of(core.hqc), name) for name in core.operations},
-            outrun=outrun_figures(self._outrun_probability())["outrun_log2"],
+        """Return the top for block designs, any driver, and a config that measures this point."""
+        files = files_with_prefix(self._top.documents(self.cycle_limit()), self.prefix)
+        config = render("soc/sweep.yaml", design=self.name, parameters=self.model_dump())
+        return files | {"sweep.yaml": config}
+
+    def datasheet(self, measured: Sequence[MeasuredRow]) -> str:
+        """Return the datasheet, with the figures of the closest cores that have been measured."""
+        # Results from before a parameter existed describe cores that have its default.
+        defaults = {name: parameter.default for name, parameter in self.parameters().items()}
+        return datasheet_text(
+            self._top,
+            module=self.top,
+            parameters=self.model_dump(),
+            sources=self.sources(),
+            predicted_cycles=self.command_cycles(),
+            outrun_log2=outrun_figures(self._outrun_probability())["outrun_log2"],
+            rows=[{**defaults, **row} for row in measured],
         )
-        return {"DATASHEET.md": sheet}
 
     def cycle_limit(self) -> int:
         """Return far more cycles than any case should take, even when it is stalled."""
-        longest = max(routine.cycles for routine in self.core.routines.values())
+        longest = max(self.command_cycles().values())
         return _CYCLE_LIMIT_MARGIN + _CYCLE_LIMIT_FACTOR * longest
 
     def cases(self) -> list[Case]:
         """Return the packets to simulate, with the replies that the model expects."""
-        return kem_cases(self.core.hqc, self.core.operations, self.acc_rej)
+        core = self.core
+        cases = kem_cases(core.hqc, core.operations, self.acc_rej)
+        return cases + further_cases(core.hqc, core.commands, self.acc_rej)
 
     def figures(self, timings: Timings) -> Figures:
-        """Return the cycles of each operation's slowest case, and what they were spent on."""
-        cycles = {}
+        """Return the cycles of each command's slowest case, and how the operations spent theirs."""
+        core = self.core
+        cycles = {command.name: max(timings[command.name])[0] for command in core.commands.built}
         spent = dict.fromkeys(Activity, 0)
-        for operation in self.core.operations:
-            cycles[operation], *activity_counts = max(timings[operation])
+        for operation in core.operations:
+            _, *activity_counts = max(timings[operation])
             # The harness reports more probes than the core uses.
             for activity, count in zip(Activity, activity_counts, strict=False):
                 spent[activity] += count
-        total = sum(cycles.values())
+        total = sum(cycles[operation] for operation in core.operations)
 
         probability = self._outrun_probability()
         return {
             "cycles": total,
             "constant_time": self.equal_times(timings) and probability < NEGLIGIBLE,
-            **_operation_columns(cycles),
+            **_command_columns(cycles),
             **outrun_figures(probability),
             **{f"unit_cycles_{activity}": count for activity, count in spent.items()},
             "unit_cycles_control": total - sum(spent.values()),
@@ -191,14 +234,21 @@ class HqcKem(Predictable):
 
     def predicted_figures(self) -> Figures:
         """Return the cycles that a replay of the programs predicts, without any simulation."""
-        core = self.core
-        cycles = {}
-        for operation in core.operations:
-            cycles[operation] = replayed_cycles(core.routines[operation].instructions, core.units)
+        cycles = self.command_cycles()
         return {
-            "cycles": sum(cycles.values()),
-            **_operation_columns(cycles),
+            "cycles": sum(cycles[operation] for operation in self.core.operations),
+            **_command_columns(cycles),
             **outrun_figures(self._outrun_probability()),
+        }
+
+    def command_cycles(self) -> dict[str, int]:
+        """Return the predicted cycles of each command that is built."""
+        top = self._top
+        return {
+            command.name: predicted_cycles(
+                top.core, command.name, in_cycles=top.in_cycles, out_cycles=top.out_cycles
+            )
+            for command in top.core.commands.built
         }
 
     def area_terms(self) -> list[tuple[int, Unit]]:
@@ -210,7 +260,8 @@ class HqcKem(Predictable):
         if core.has_decoder:
             unit_modules.append("hqc_decoder")
 
-        control = self._unit(self.module, "multipliers", without=tuple(unit_modules))
+        control_parameters = ("multipliers", "key_slots", "self_test", "bus")
+        control = self._unit(self._top.module, *control_parameters, without=tuple(unit_modules))
         shake = Unit(design=_block_of(self, Shake), module="hqc_shake")
         terms = [
             (1, control),
@@ -240,9 +291,9 @@ class HqcKem(Predictable):
         return outrun_probability(_sampler_of(self), self.core.operations)
 
 
-def _operation_columns(cycles: dict[str, int]) -> Figures:
-    """Return a column for each operation, which is empty if the operation is not built."""
-    return {f"cycles_{operation}": cycles.get(operation) for operation in COMMANDS}
+def _command_columns(cycles: dict[str, int]) -> Figures:
+    """Return a column for each operation, even an unbuilt one, and for each further command."""
+    return {f"cycles_{name}": cycles.get(name) for name in (*COMMANDS, *cycles)}
 
 
 @cache
@@ -252,7 +303,7 @@ def _compact_point(**values: Value) -> HqcKem:
 
 def _sampler_of(point: HqcKem) -> SamplerUnit:
     hqc = Params.of(point.level, point.revision)
-    operations = operations_of(point.operations)
+    operations = operations_run(operations_of(point.operations), self_test=point.self_test == "on")
     return kem_sampler(hqc, operations, point.acc_rej, set_folding=point.set_folding)
 
 
@@ -283,4 +334,10 @@ def _build_core(point: HqcKem) -> RtlCore:
         decoder=_block_of(point, Decoder),
         encoder=_block_of(point, Encoder),
     )
-    return RtlCore(units, operations_of(point.operations))
+    return RtlCore(
+        units,
+        operations_of(point.operations),
+        key_slots=point.key_slots,
+        tests_itself=point.self_test == "on",
+        acc_rej=sampler.acc_rej,
+    )

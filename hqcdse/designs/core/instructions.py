@@ -31,7 +31,7 @@ class UnitState(Enum):
     DECODER = auto()
 
 
-# A resource is the state of a unit, or the name of a slot in the memory or of a verdict.
+# A resource is the state of a unit, or the name of a region in the memory or of a verdict.
 Resource = UnitState | str
 
 # Each multiplier has an engine, a reader and a dense operand of its own. Its number is the index.
@@ -62,6 +62,8 @@ class Option(StrEnum):
     NOISE = auto()
     SPARSE = auto()
     ADDEND = auto()
+    IN_SLOT = auto()
+    KEPT_Y = auto()
 
 
 class OptionField(NamedTuple):
@@ -85,14 +87,17 @@ OPTION_FIELDS = {
     Option.COMPARE: OptionField(1, "A difference rejects the ciphertext."),
     Option.TO_DENSE: OptionField(1, "read: load the multiplier's dense operand."),
     Option.TO_OUTPUT: OptionField(1, "read: send to the output port."),
-    Option.BY_VERDICT: OptionField(1, "read: if rejected, read the rejection value instead."),
+    Option.BY_VERDICT: OptionField(1, "read: if rejected, pass on the rejection value instead."),
     Option.ADD_OPERAND: OptionField(1, "multiply: add what is read. read: supply it."),
     Option.ADD_CODE: OptionField(1, "multiply: add the codeword. read: feed the encoder."),
     Option.ADD_SPARSE: OptionField(1, "multiply: add the sampled vector `addend`."),
     Option.NOISE: OptionField(1, "multiply: the weight is that of r2, not that of y."),
     Option.SPARSE: OptionField(2, "multiply: the sampled vector to multiply by."),
     Option.ADDEND: OptionField(2, "multiply: the sampled vector to add."),
+    Option.IN_SLOT: OptionField(1, "The value lies in the command's key slot."),
+    Option.KEPT_Y: OptionField(1, "sample: keep y in the key slot. multiply: multiply by that y."),
 }
+KEY_SLOT_OPTIONS = (Option.IN_SLOT, Option.KEPT_Y)  # Only a core with key slots has these.
 
 
 def options(**values: int) -> dict[Option, int]:
@@ -115,7 +120,8 @@ class Instruction:
     cycles: int  # The cycles of its work, without the pipelines that the work passes through.
     unit_latency: int = 0  # The cycles that the block which it drives adds to those.
 
-    slot: str | None = None  # The place in the memory that it walks through.
+    region: str | None = None  # The place in the memory that it walks through.
+    first_word: int = 0  # within that region
     words: int = 1
     immediate_byte: int = 0
 

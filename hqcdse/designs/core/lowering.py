@@ -4,13 +4,13 @@ from collections import deque
 from typing import assert_never
 
 from hqcdse.designs.core.assembler import (
-    REJECTION_SLOT,
     Assembler,
     Destination,
     PackedValue,
     status_instruction,
 )
 from hqcdse.designs.core.instructions import Instruction, Resource, UnitState
+from hqcdse.designs.core.memory_map import REJECTION_REGION
 from hqcdse.designs.core.units import Units
 from hqcdse.designs.recipe.kem import shake_xof
 from hqcdse.designs.recipe.recipe import OrderError, Recipe
@@ -41,7 +41,7 @@ class Lowering:
         self._order: list[Step] = []
         self._loaded: dict[int, str] = {}  # The dense operand in each multiplier, by its number.
         self._encoded: str | None = None  # The message in the encoder.
-        self._borrowed: dict[str, str] = {}  # For each slot that is lent out, the value in it.
+        self._borrowed: dict[str, str] = {}  # For each region that is lent out, the value in it.
 
         # Each value of the reply, and whether it is the last of its field.
         self._unsent: deque[tuple[PackedValue, bool]] = deque()
@@ -61,13 +61,15 @@ class Lowering:
             self._lower(step)
             self._order.append(step)
 
-    def expand_h(self, *, slot: str) -> None:
-        """Lower the expansion of h. It has no slot of its own, and borrows one that is free."""
+    def expand_h(self, *, region: str) -> None:
+        """Lower the expansion of h. Outside a key slot, it borrows a region that is free."""
         for step in self.recipe.steps:
             if isinstance(step, Expand):
+                if step.result in self.recipe.kept:
+                    region = step.result
                 self._assembler.absorb(shake_xof(self._units.hqc, step.seed))
-                self._assembler.squeeze(step.result, slot=slot)
-                self._borrowed[slot] = step.result
+                self._assembler.squeeze(step.result, region=region)
+                self._borrowed[region] = step.result
                 self._order.append(step)
 
     def preload(self, purpose: Purpose) -> None:
@@ -87,7 +89,7 @@ class Lowering:
         self.run(Purpose.DERIVE_REJECTION)
         for step in self.recipe.steps:
             if isinstance(step, Choose) and step.rejection is None:
-                self._assembler.clear(REJECTION_SLOT)
+                self._assembler.clear(REJECTION_REGION)
 
     def send_next(self) -> None:
         """Send the next value of the reply."""
@@ -99,16 +101,18 @@ class Lowering:
         while self._unsent:
             self.send_next()
         self.recipe.check_order(self._order)
-        return [*self._assembler.instructions, status_instruction()]
+        # A reply that has no field must wait for the packet and for the key all the same.
+        awaited: list[Resource] = [UnitState.PACKET, *sorted(self.recipe.kept)]
+        status = status_instruction(after=awaited if self.recipe.kept else ())
+        return [*self._assembler.instructions, status]
 
     def _lower(self, step: Step) -> None:
         match step:
             case Digest():
                 self._digest(step)
             case Expand():
-                raise OrderError(f"{step.result} needs a slot: lower it with expand_h")
+                raise OrderError(f"{step.result} needs a region: lower it with expand_h")
             case Sample():
-                self._assembler.absorb(shake_xof(self._units.hqc, step.seed))
                 self._assembler.sample(step)
             case Multiply():
                 self._multiply(step)
@@ -132,34 +136,34 @@ class Lowering:
             if comparison:
                 self._assembler.compare_squeezed(comparison)
             else:
-                self._assembler.squeeze(name, slot=name)
+                self._assembler.squeeze(name, region=name)
 
     def _multiply(self, step: Multiply) -> None:
         self._load(step)
         self._encode(step)
 
-        # An instruction names one slot. It holds the result, or else the dense value to add.
+        # An instruction names one region. It holds the result, or else the dense value to add.
         outcome: Resource
         comparison = self.recipe.comparison_of(step.result)
         decoded = self.recipe.is_decoded(step.result)
         if decoded and step.dense_addend:
-            destination, slot, outcome = Destination.DECODER, step.dense_addend, UnitState.DECODER
+            destination, region, outcome = Destination.DECODER, step.dense_addend, UnitState.DECODER
         elif decoded or step.dense_addend:
             raise NotImplementedError("the core adds a dense value to just the decoded products")
         elif comparison:
             # The sum with the received value is zero exactly if the two are equal.
-            destination, slot = Destination.COMPARISON, comparison.received
+            destination, region = Destination.COMPARISON, comparison.received
             outcome = comparison.verdict
         else:
-            destination, slot, outcome = Destination.MEMORY, step.result, step.result
+            destination, region, outcome = Destination.MEMORY, step.result, step.result
 
         unit = self._multiplier_for(step)
         self._assembler.multiply(
-            step, unit=unit, destination=destination, slot=slot, outcome=outcome
+            step, unit=unit, destination=destination, region=region, outcome=outcome
         )
         del self._loaded[unit]  # A multiplier needs a new operand for each product.
         if destination is Destination.MEMORY:
-            self._borrowed.pop(slot, None)
+            self._borrowed.pop(region, None)
 
     def _multiplier_for(self, step: Multiply) -> int:
         """Return the number of a product's multiplier. Only the last one has the encoder."""
@@ -173,7 +177,7 @@ class Lowering:
             return
         if unit in self._loaded:
             raise OrderError(f"{step.dense} is loaded before {self._loaded[unit]} has been used")
-        self._assembler.load(step.dense, slot=self._slot_of(step.dense), unit=unit)
+        self._assembler.load(step.dense, region=self._region_of(step.dense), unit=unit)
         self._loaded[unit] = step.dense
 
     def _encode(self, step: Multiply) -> None:
@@ -181,10 +185,10 @@ class Lowering:
             self._assembler.encode(step.message)
             self._encoded = step.message
 
-    def _slot_of(self, name: str) -> str:
-        for slot, borrower in self._borrowed.items():
+    def _region_of(self, name: str) -> str:
+        for region, borrower in self._borrowed.items():
             if borrower == name:
-                return slot
+                return region
         self._require_intact(name)
         return name
 

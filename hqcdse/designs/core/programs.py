@@ -7,26 +7,38 @@ more than one sensible order, each order is scheduled, and the quickest is kept.
 import itertools
 from collections.abc import Iterator
 
+from hqcdse.base.operations import OPERATIONS
 from hqcdse.designs.core.assembler import status_instruction
 from hqcdse.designs.core.instructions import Instruction
 from hqcdse.designs.core.lowering import Lowering
 from hqcdse.designs.core.schedule import Schedule, schedule
 from hqcdse.designs.core.units import Units
 from hqcdse.designs.recipe.kem import recipe_for
+from hqcdse.designs.recipe.key_slots import slot_recipe_for
 from hqcdse.designs.recipe.recipe import Recipe
 from hqcdse.designs.recipe.steps import Purpose
 
 
 def program(units: Units, operation: str) -> Schedule:
-    """Return the quickest program that is found for keygen, encaps or decaps."""
-    orders = {"keygen": _keygen_orders, "encaps": _encaps_orders, "decaps": _decaps_orders}
-    recipe = recipe_for(units.hqc, operation)
+    """Return the quickest program that is found for an operation, with a key slot or without."""
+    orders = {
+        "keygen": _keygen_orders,
+        "encaps": _encaps_orders,
+        "decaps": _decaps_orders,
+        "keygen_slot": _key_expansion_orders,
+        "load_key": _key_expansion_orders,
+        "decaps_slot": _slot_decaps_orders,
+    }
+    if operation in OPERATIONS:
+        recipe = recipe_for(units.hqc, operation)
+    else:
+        recipe = slot_recipe_for(units.hqc, operation)
     schedules = [schedule(instructions) for instructions in orders[operation](units, recipe)]
     return min(schedules, key=lambda candidate: candidate.cycles)
 
 
-def refusal_program() -> Schedule:
-    """Return the program that answers a malformed packet with the status word alone."""
+def status_program() -> Schedule:
+    """Return the program that replies with the status word alone."""
     return schedule([status_instruction()])
 
 
@@ -55,6 +67,25 @@ def _decaps_orders(units: Units, recipe: Recipe) -> Iterator[list[Instruction]]:
         )
 
 
+def _key_expansion_orders(units: Units, recipe: Recipe) -> Iterator[list[Instruction]]:
+    # pk can be hashed first, while it arrives, only if it need not be derived.
+    pk_first_choices = [False] if recipe.steps_for(Purpose.COMPUTE_S) else [False, True]
+    for pk_first in pk_first_choices:
+        lowering = Lowering(units, recipe)
+        if pk_first:
+            lowering.run(Purpose.HASH_PK)
+        _derive_key_pair(lowering)
+        if not pk_first:
+            lowering.run(Purpose.HASH_PK)
+        yield lowering.finish()
+
+
+def _slot_decaps_orders(units: Units, recipe: Recipe) -> Iterator[list[Instruction]]:
+    """The steps that the key slot has made needless are not in the recipe, and are passed over."""
+    for rejection_early in (False, True):
+        yield _decaps(units, recipe, pk_first=False, rejection_early=rejection_early, h_early=False)
+
+
 def _encaps_with_v_first(units: Units, recipe: Recipe) -> list[Instruction]:
     """Expand h while v is being multiplied."""
     lowering = Lowering(units, recipe)
@@ -62,7 +93,7 @@ def _encaps_with_v_first(units: Units, recipe: Recipe) -> list[Instruction]:
     lowering.run(Purpose.HASH_PK)
     _sample_noise(lowering)
     lowering.run(Purpose.COMPUTE_V)
-    lowering.expand_h(slot="u")
+    lowering.expand_h(region="u")
     lowering.run(Purpose.COMPUTE_U, Purpose.COMPUTE_D, Purpose.DERIVE_SECRET)
     return lowering.finish()
 
@@ -70,7 +101,7 @@ def _encaps_with_v_first(units: Units, recipe: Recipe) -> list[Instruction]:
 def _encaps_with_u_first(units: Units, recipe: Recipe) -> list[Instruction]:
     """Expand h while pk arrives, and send u while it is being multiplied."""
     lowering = Lowering(units, recipe)
-    lowering.expand_h(slot="u")
+    lowering.expand_h(region="u")
     lowering.preload(Purpose.COMPUTE_U)
     if units.multipliers > 1:
         lowering.preload(Purpose.COMPUTE_V)
@@ -99,15 +130,15 @@ def _decaps(
         lowering.run(Purpose.HASH_PK)
     if rejection_early:
         lowering.prepare_rejection()
-    lowering.preload(Purpose.COMPUTE_V)  # This frees the slot of s for h.
+    lowering.preload(Purpose.COMPUTE_V)  # This frees the region of s for h.
     if h_early:
-        lowering.expand_h(slot="s")
+        lowering.expand_h(region="s")
     lowering.run(Purpose.DECODE)
 
     _sample_noise(lowering)
     lowering.run(Purpose.COMPUTE_V)
     if not h_early:
-        lowering.expand_h(slot="s")
+        lowering.expand_h(region="s")
     lowering.run(Purpose.COMPUTE_U, Purpose.DERIVE_SECRET)
     if not rejection_early:
         lowering.prepare_rejection()
@@ -117,7 +148,7 @@ def _decaps(
 
 def _derive_key_pair(lowering: Lowering) -> None:
     lowering.run(Purpose.DERIVE_SEEDS)
-    lowering.expand_h(slot="s")
+    lowering.expand_h(region="s")
     lowering.preload(Purpose.COMPUTE_S)
     lowering.run(Purpose.SAMPLE_KEY, Purpose.COMPUTE_S)
 

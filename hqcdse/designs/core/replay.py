@@ -20,9 +20,7 @@ from hqcdse.designs.core.instructions import (
 )
 from hqcdse.designs.core.schedule import Times
 from hqcdse.designs.core.units import (
-    COMMAND_CYCLES,
     CURSOR_STAGES,
-    FETCH_STAGES,
     QUEUE_STAGES,
     READ_STAGES,
     READ_STAGES_AFTER_BUSY,
@@ -49,18 +47,21 @@ class _Run(Times):
     @property
     def write_duty(self) -> float:
         """The share of its working cycles in which it uses the write port."""
+        if self.instruction.engine is Engine.RECEIVE:
+            return 1  # It holds the port even while it waits for a slow host.
         cycles = max(self.done - self.working, 1)
         return min(1, _words_written(self.instruction) / cycles)
 
 
 def replayed_cycles(instructions: Sequence[Instruction], units: Units) -> int:
-    """Return the predicted cycles from the command word to the status word, both included."""
+    """Return the predicted cycles from the issue of a routine's first instruction to its end.
+
+    The status word is on the port in the cycle after those.
+    """
     runs: list[_Run] = []
     for _ in range(_PASSES):
         runs = _replay(instructions, units, last_pass=runs)
-    # The status word is on the port in the first cycle in which its reader is idle again.
-    status_cycle = round(max(run.done for run in runs))
-    return status_cycle + 1  # The command word's cycle is number 0.
+    return round(max(run.done for run in runs))
 
 
 def _replay(
@@ -69,7 +70,7 @@ def _replay(
     runs: list[_Run] = []
     idle_from: dict[Engine, float] = {}
     writers: dict[Resource, _Run] = {}
-    next_issue: float = COMMAND_CYCLES + FETCH_STAGES
+    next_issue = 0.0
     for index, instruction in enumerate(instructions):
         engines = (instruction.engine, *instruction.waits)
         issued = max(next_issue, *(idle_from.get(engine, 0) for engine in engines))
@@ -89,8 +90,8 @@ def _replay(
         done = max(issued + instruction.words, end_of_work + _latency(instruction, units))
         for resource in instruction.follows:
             if resource in writers:
-                # A word that is read from a slot has the reader's stages still to pass.
-                stages = CURSOR_STAGES + READ_STAGES if resource == instruction.slot else 0
+                # A word that is read from a region has the reader's stages still to pass.
+                stages = CURSOR_STAGES + READ_STAGES if resource == instruction.region else 0
                 done = max(done, writers[resource].done + stages + instruction.unit_latency)
         idle_from[instruction.engine] = done - _cycles_after_the_engine(instruction)
 

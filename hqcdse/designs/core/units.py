@@ -13,8 +13,10 @@ from hqcdse.designs.blocks.shake.timing import ShakeTiming
 from hqcdse.schemes.hqc.params import Params
 
 # The register stages of the core's own modules. Their headers show them cycle by cycle.
-COMMAND_CYCLES = 1  # hqc_sequencer takes the command word.
+COMMAND_CYCLES = 2  # hqc_dispatcher takes the command word, and decodes it.
+CALL_CYCLES = 1  # It then gives a routine's address to hqc_sequencer.
 FETCH_STAGES = 1  # hqc_sequencer registers an instruction before it issues it.
+RELOCATION_STAGES = 1  # With several key slots, it then adds the slot's offset to the addresses.
 CURSOR_STAGES = 1  # hqc_cursor registers the instruction, so an engine works from the next cycle.
 READ_STAGES = 3  # hqc_reader registers an address, reads the RAM, and registers the word.
 READ_STAGES_AFTER_BUSY = 2  # It can begin its next instruction while a word is in the last two.

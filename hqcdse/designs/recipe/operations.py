@@ -8,7 +8,6 @@ from hqcdse.base.operations import OPERATIONS
 from hqcdse.designs.blocks.sampler.unit import SamplerJob, SamplerUnit
 from hqcdse.designs.design import IllegalError
 from hqcdse.designs.recipe.kem import recipe_for
-from hqcdse.designs.recipe.steps import Sample
 from hqcdse.schemes.hqc.params import Params
 
 Operations = Literal["joint", "keygen", "encaps", "decaps"]
@@ -16,7 +15,7 @@ Operations = Literal["joint", "keygen", "encaps", "decaps"]
 
 def sampler_jobs(hqc: Params, operation: str) -> list[SamplerJob]:
     """Return what the sampler is asked to draw during one operation, in order."""
-    return [step.job for step in recipe_for(hqc, operation).steps if isinstance(step, Sample)]
+    return [step.job for step in recipe_for(hqc, operation).samples]
 
 
 def operations_of(built: Operations) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from hqcdse.designs.recipe.steps import Compare, Decode, Purpose, Step, stored_names
+from hqcdse.designs.recipe.steps import Compare, Decode, Purpose, Sample, Step, stored_names
 
 
 class OrderError(Exception):
@@ -31,6 +31,7 @@ class Recipe:
     steps: tuple[Step, ...]  # in an order in which they can run
     output_fields: tuple[tuple[str, ...], ...]
     sizes: Mapping[str, int]  # in bytes, of every value but the sparse vectors and the verdicts
+    kept: frozenset[str] = frozenset()  # the values that lie in a key slot
 
     @property
     def given(self) -> set[str]:
@@ -38,7 +39,13 @@ class Recipe:
         names: set[str] = set()
         for field in self.input_fields:
             names.update(stored_names(field))
-        return names
+        computed = {name for step in self.steps for name in step.outputs}
+        return names | (self.kept - computed)
+
+    @property
+    def samples(self) -> list[Sample]:
+        """The steps that draw sparse vectors."""
+        return [step for step in self.steps if isinstance(step, Sample)]
 
     def pieces(self, names: Iterable[str]) -> list[Piece]:
         """Return the stored bytes that make up a field, or the input of a hash."""

@@ -1,0 +1,17 @@
+# The core `balanced` with what a system on chip needs. The study hqc-kem has it without any of that.
+sweeps:
+  - design: hqc_kem
+    preset: balanced
+    parameters:
+      level: [1, 3, 5]
+      revision: [2025-08-22, 2026-10-12]
+      key_slots: 2
+      self_test: "on"
+      bus: axi4-lite
+  # Without the bus, whose transfers would otherwise be part of the cycles.
+  - design: hqc_kem
+    preset: balanced
+    parameters:
+      level: 1
+      revision: 2026-10-12
+      key_slots: 2
