@@ -50,12 +50,14 @@ sweeps:
   - design: hqc_kem
     flow: nextpnr
     preset: balanced
+    placer_seed: [1, 2, 3]
     parameters:
       level: 1
       revision: 2021-06-06
+  # One seed of each of these takes from 20 minutes to over an hour.
   - design: hqc_kem
     flow: nextpnr
-    preset: fast
+    preset: [efficient, fast]
     parameters:
       level: 1
       revision: 2025-08-22

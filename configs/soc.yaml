@@ -3,7 +3,7 @@ sweeps:
   - design: hqc_kem
     preset: balanced
     parameters:
-      level: [1, 3, 5]
+      level: 1
       revision: [2025-08-22, 2026-10-12]
       key_slots: 2
       self_test: "on"

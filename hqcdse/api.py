@@ -149,10 +149,10 @@ def generate(
     A core's datasheet quotes the closest points in the folders of `results` and in our own studies.
     """
     from hqcdse.designs.bundle import write_bundle
-    from hqcdse.designs.registry import find_design
+    from hqcdse.explore.config import single_point
     from hqcdse.results.measured_cores import measured_rows
 
-    point = find_design(design).from_text(parameters or {}, preset)
+    point = single_point(design, parameters or {}, preset)
     folders = [results] if isinstance(results, str | PathLike) else results
     write_bundle(point, Path(output), measured_rows(point.name, map(Path, folders)))
     return Path(output)

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hqcdse.base.backup import Backup
 from hqcdse.base.errors import InputError
 from hqcdse.base.writing import locked_folder, own_folder
+from hqcdse.designs.registry import DESIGNS
 from hqcdse.execution.cache import remember_text
 from hqcdse.explore import export, importing
 from hqcdse.explore.destination import config_reference
@@ -144,7 +145,7 @@ class _ResultsFolder:
             self._backup.write(name, text.encode())
 
         report = results_report(results, published=published_rows(), brief=False)
-        page = page_files(report, _cached_svg, documents)
+        page = page_files(replace(report, generable=list(DESIGNS)), _cached_svg, documents)
         for name in self._outdated_plots(set(page)):
             self._backup.move(name)
         for name, text in page.items():

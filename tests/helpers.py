@@ -39,11 +39,6 @@ def point(text):
     return find_design(name).from_text(values, preset)
 
 
-def block_of(design):
-    """The block of a design that either has one or is one."""
-    return getattr(design, "block", design)
-
-
 def run_bench(bench, simulator=None):
     simulator = find_simulator(simulator)
     cache = Cache(cache_folder(), Runner(simulator.programs(), timeout=1800))

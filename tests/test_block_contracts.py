@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import block_points as points
 import pytest
-from helpers import ROOT, block_of, point, run_bench, verified
+from helpers import ROOT, point, run_bench, verified
 from pyslang import DiagnosticEngine
 from pyslang.ast import ArgumentDirection, Compilation
 from pyslang.syntax import SyntaxTree
@@ -31,20 +31,20 @@ def elaborated_ports(design):
     errors = [found for found in compilation.getAllDiagnostics() if found.isError()]
     assert not errors, DiagnosticEngine.reportAll(compilation.sourceManager, errors)
     modules = {instance.name: instance for instance in compilation.getRoot().topInstances}
-    ports = modules[block_of(design).contract.module].body.portList
+    ports = modules[design.block.contract.module].body.portList
     return sorted((port.name, DIRECTIONS[port.direction], port.type.bitWidth) for port in ports)
 
 
 @pytest.mark.parametrize("text", points.SPREAD + points.WIDE)
 def test_the_contract_lists_the_ports_of_the_elaborated_rtl(text):
     design = point(text)
-    listed = [(port.name, port.direction, port.width) for port in block_of(design).contract.ports]
+    listed = [(port.name, port.direction, port.width) for port in design.block.contract.ports]
     assert sorted(listed) == elaborated_ports(design)
 
 
 @pytest.mark.parametrize("text", ONE_OF_EACH)
 def test_the_manual_names_every_port(text):
-    contract = block_of(point(text)).contract
+    contract = point(text).block.contract
     manual = (ROOT / "docs/designs.md").read_text()
     section = manual.split(f"\n## {contract.kind}\n")[1].split("\n## ")[0]
     missing = {port.name for port in contract.ports if f"`{port.name}`" not in section}
@@ -85,7 +85,7 @@ def bench_that_checks(design, contract):
 @pytest.mark.parametrize("text", ONE_OF_EACH)
 def test_the_rtl_keeps_the_rules_of_its_contract(text):
     design = point(text)
-    checked = run_bench(bench_that_checks(design, block_of(design).contract))
+    checked = run_bench(bench_that_checks(design, design.block.contract))
     assert checked == run_bench(design.bench())
 
 

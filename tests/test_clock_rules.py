@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 
 import block_points as points
 import pytest
-from helpers import block_of, point
+from helpers import point
 from netlist_simulation import run_yosys
 
 from hqcdse.designs.blocks.contract import CLOCK_RULES
@@ -110,7 +110,7 @@ def broken_rules(design):
     module = flat_netlist(design)
     read_ports = []
     if design.name != "hqc_kem":
-        contract = block_of(design).contract
+        contract = design.block.contract
         read_ports = [port.name for read in contract.memory_reads for port in read.data]
     is_broken = {
         "output_follows_input": output_follows_input(module),

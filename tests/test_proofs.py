@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 import pytest
-from helpers import block_of, point
+from helpers import point
 
 from hqcdse.base.job import JobTimeoutError
 from hqcdse.designs.blocks.contract import Party
@@ -29,7 +29,7 @@ class Plan:
 
     @property
     def block(self):
-        return block_of(point(self.text))
+        return point(self.text).block
 
     def engine(self, name):
         return Engine.BDD if name in self.by_bdd else Engine.PDR

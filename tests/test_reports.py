@@ -219,9 +219,10 @@ def test_regressions(cli, tmp_path):
     assert cli("diff", old, CORES).exit_code == 2
 
 
-def test_many_names_go_to_the_legend_and_leave_the_labels_short():
+def test_long_names_go_to_a_key_and_leave_the_labels_short():
     report = results_report(read_results(ROOT / "results/hqc-kem-front"))
     (chart,) = [chart for chart in report.charts if chart.name == "latency-area-hqc_kem"]
     (front,) = [series for series in chart.panels[0].series if series.style is Style.FRONT]
-    assert front.marks[0].label == "64/1/1/2/1/1"
-    assert "bus_width / lanes / multipliers / parallel_slices / rm_lanes / rs_lanes" in svg(chart)
+    assert [mark.label for mark in front.marks[:3]] == ["A", "B", "C"]
+    assert len(chart.key) == len(front.marks)
+    assert "A  bus width 64, lanes 1, multipliers 1, parallel slices " in svg(chart)

@@ -1,7 +1,7 @@
 """What a design hands to a simulator: sources under `sim_top`, packets in, and packets expected."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 # The bits of the hex digit that stands before each word in a testbench's files.
 _LAST_FLAG = 0b001
@@ -20,6 +20,7 @@ class Case:
     group: str | None = None
     stall: bool = False  # both streams pause at random
     eager: bool = False  # the request is sent without waiting for the previous reply
+    binding: bool = True  # false where right designs may give other words, but as many
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Bench:
     cases: Sequence[Case]
     cycle_limit: int  # a design whose reply takes longer has hung
     data: Mapping[str, bytes] = field(default_factory=dict)  # files that `$readmemh` may read
+    compares_all: bool = True  # even the words of the cases that are not binding
 
     def stimulus_hex(self) -> str:
         """Return all the requests as text for `$readmemh`."""
@@ -50,7 +52,7 @@ def words(data: bytes, bits: int = 64) -> list[int]:
 def under_pressure(cases: Iterable[Case]) -> list[Case]:
     """Return the same cases again, to be sent back to back and with random stalls."""
     return [
-        Case(f"{case.name}, stalled", case.request, case.reply, stall=True, eager=True)
+        replace(case, name=f"{case.name}, stalled", group=None, stall=True, eager=True)
         for case in cases
     ]
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pyslang import Bag, SourceManager
+from pyslang.ast import ArgumentDirection, Compilation, CompilationOptions
 from pyslang.parsing import PreprocessorOptions, Token, TokenKind
 from pyslang.syntax import SyntaxKind, SyntaxPrinter, SyntaxTree
 
@@ -12,6 +13,7 @@ from hqcdse.base.errors import InputError, choose
 from hqcdse.base.hdl_sources import compiled
 
 # The sources are parsed as if they lay in this folder, so that no `include finds a stray file.
+_DIRECTIONS = {ArgumentDirection.In: "input", ArgumentDirection.Out: "output"}
 _FOLDER = "/hqcdse-sources"
 _MEMORY_READERS = ("$readmemh", "$readmemb")
 
@@ -76,7 +78,7 @@ class ParsedSources:
 
     def top_with_port(self, port: str) -> str:
         """Return the outermost module that has a port of this name."""
-        tops = self.outermost(name for name in self.modules if port in self._port_names(name))
+        tops = self.outermost(name for name in self.modules if port in self.port_names(name))
         if len(tops) != 1:
             found = f"{' and '.join(tops)} have" if tops else "no module has"
             raise InputError(f"{found} the port {port}; name the top one with --top")
@@ -102,6 +104,20 @@ class ParsedSources:
                     if first.kind == TokenKind.StringLiteral:
                         names.append(first.valueText)
         return list(dict.fromkeys(names))
+
+    def ports(self, module: str) -> dict[str, tuple[str, int]]:
+        """Elaborate a module with its defaults, and return each port's direction and width."""
+        options = CompilationOptions()
+        options.topModules = {module}
+        compilation = Compilation(Bag([options]))
+        compilation.addSyntaxTree(self.tree)
+        tops: Any = compilation.getRoot().topInstances
+        if not tops:
+            raise InputError(f"{module} cannot be elaborated alone; give each parameter a default")
+        return {
+            port.name: (_DIRECTIONS.get(port.direction, "inout"), port.type.bitWidth)
+            for port in tops[0].body.portList
+        }
 
     def defaults(self, module: str) -> list[Default]:
         """List the parameters of a module whose default can be rewritten."""
@@ -151,7 +167,7 @@ class ParsedSources:
             is_string=has_string and not has_name,
         )
 
-    def _port_names(self, module: str) -> list[str]:
+    def port_names(self, module: str) -> list[str]:
         ports = self.modules[module].header.ports
         if not ports:
             return []

@@ -23,6 +23,7 @@ _LATEX_ESCAPES = {
     "[": "{[}",
     "]": "{]}",
     "*": "{*}",
+    "\N{DAGGER}": r"\dag{}",
 }
 _LATEX_ACCENTS = {
     "\N{COMBINING GRAVE ACCENT}": r"\`",

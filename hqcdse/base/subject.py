@@ -29,6 +29,14 @@ class OwnTestbench:
     data: Callable[[], Mapping[str, bytes]]  # makes the files that the testbench reads
 
 
+@dataclass(frozen=True)
+class Adapter:
+    """RTL of ours that a user's design needs beside it, and whose area is counted apart."""
+
+    sources: Mapping[str, str]
+    top: str
+
+
 def parameter_key(name: str) -> str:
     """Return what all spellings of a parameter's name share, such as BusWidth and bus_width."""
     return name.replace("_", "").lower()
@@ -60,6 +68,11 @@ class Subject:
     # `set_parameters` names those parameters of the top module that were given the point's values.
     from_user: bool = False
     set_parameters: Sequence[str] = ()
+
+    # For a user's own block, alone or in a core. A monitor in the bench can explain a failure.
+    is_monitored: bool = False
+    adapter: Adapter | None = None
+    parts: Sequence["Subject"] = ()  # the blocks that must also pass alone
 
     # For HLS: the kinds of call that the top takes, each with its number in the testbench.
     commands: Mapping[str, int] = field(default_factory=dict)

@@ -18,6 +18,7 @@ from hqcdse.cli.doctor import doctor
 from hqcdse.cli.generate import generate
 from hqcdse.cli.import_reports import import_reports
 from hqcdse.cli.kat import kat
+from hqcdse.cli.new import new
 from hqcdse.cli.partition import partition
 from hqcdse.cli.published import published
 from hqcdse.cli.report import report
@@ -60,6 +61,7 @@ class _Commands(click.Group):
         published,
         partition,
         designs,
+        new,
         generate,
         kat,
         vectors,

@@ -14,6 +14,7 @@ from hqcdse.results.input_warnings import InputWarning
 
 if TYPE_CHECKING:
     from hqcdse.report.contents import Report
+    from hqcdse.report.pages import Page
     from hqcdse.results.query import Query
 
 _QUERY_OPTIONS = (
@@ -86,6 +87,7 @@ def show(
     *,
     inputs: Collection[Path],
     plot: str | None = None,
+    page: "Page | None" = None,
 ) -> None:
     """Write a report to standard output, or to `output` if that is given and is no input."""
     from hqcdse.report.formats import TEXT_FORMATS, write_files
@@ -95,5 +97,5 @@ def show(
     if output is None or str(output) == "-":
         write_data([TEXT_FORMATS[format_name](report)], None)
     else:
-        written = write_files(report, format_name, output, plot=plot, inputs=inputs)
+        written = write_files(report, format_name, output, plot=plot, page=page, inputs=inputs)
         note("Wrote " + ", ".join(str(path) for path in written))

@@ -5,6 +5,7 @@ from typing import Literal
 
 import click
 
+from hqcdse.base.errors import folded
 from hqcdse.base.operations import OPERATIONS
 from hqcdse.cli import vector_options as shared
 from hqcdse.cli.output import note
@@ -29,6 +30,10 @@ from hqcdse.schemes import kem
 )
 @click.option("--message", metavar="HEX", callback=shared.hex_value(), help="Your own m.")
 @click.option("--salt", metavar="HEX", callback=shared.hex_value(), help="Your own salt.")
+@click.option(
+    "--n", type=click.IntRange(16, 1 << 20), help="The multiplier's vectors, at this length."
+)
+@click.option("--weight", type=click.IntRange(1, 4096), help="The same, at this weight.")
 @click.option("--list", "listing", is_flag=True, help="Say what each vector catches, and no more.")
 @shared.export_options("json (the default), rsp, memh, coe, c, sv or vhdl")
 def vectors(
@@ -39,6 +44,8 @@ def vectors(
     key_seed: bytes | None,
     message: bytes | None,
     salt: bytes | None,
+    n: int | None,
+    weight: int | None,
     listing: bool,
     format_name: str | None,
     output: Path | None,
@@ -51,14 +58,19 @@ def vectors(
     """
     from hqcdse.vectors.export import format_for
     from hqcdse.vectors.packing import Packing
-    from hqcdse.vectors.suite import given_values, vector_set
+    from hqcdse.vectors.suite import given_values, sized_vector_set, vector_set
 
     model = kem(scheme, revision)
     format_name = format_for(format_name, output, default="json")
     if format_name == "req":
         raise click.UsageError("the format req is for `hqcdse kat`")
     given = given_values(model, key_seed=key_seed, message=message, salt=salt)
-    suite = vector_set(model, seed, wanted=blocks, given=given)
+    if n or weight:
+        if any(folded(block) != "multiplier" for block in blocks):
+            raise click.UsageError("--n and --weight are for the block multiplier alone")
+        suite = sized_vector_set(model, seed, n=n, weight=weight)
+    else:
+        suite = vector_set(model, seed, wanted=blocks, given=given)
     note(model.title)
     names = {group.name for group in suite.groups}
     if names.isdisjoint(OPERATIONS):

@@ -6,6 +6,7 @@ from pathlib import Path
 from hqcdse.base import bambu_call
 from hqcdse.base.bench import Bench
 from hqcdse.base.c_project import hls_script
+from hqcdse.base.errors import InputError
 from hqcdse.base.files import json_text
 from hqcdse.base.job import encoded, fingerprint
 from hqcdse.base.parts import SERIES7_CLOCK_BUFFER
@@ -67,6 +68,8 @@ def _earlier_digests(folder: Path) -> Mapping[str, str]:
 def _files(design: Design) -> dict[str, str]:
     """Return the text of every file but the manifest, by its path in the folder."""
     bench = design.bench()
+    if bench.data:
+        raise InputError(f"a generated folder cannot hold data files, such as {min(bench.data)}")
     if isinstance(design, HlsDesign):
         files = _hls_files(design, bench)
     elif isinstance(design, RtlDesign):

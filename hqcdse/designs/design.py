@@ -39,6 +39,8 @@ class Design(BaseModel, ABC):
     presets: ClassVar[Mapping[str, Mapping[str, Value]]] = {}
     # Points that agree in these parameters do the same job, and compete on one front.
     task_parameters: ClassVar[tuple[str, ...]] = ()
+    # These name the folders of a user's own parts, and so decide which further parameters exist.
+    folder_parameters: ClassVar[tuple[str, ...]] = ()
     own_figures: ClassVar[tuple[str, ...]] = ()  # further columns that a search may go by
     stored_metrics: ClassVar[tuple[str, ...]] = ()  # the metrics that its rows have as columns
     typical_seconds: ClassVar[int] = 30  # to build one point with open tools, for a dry run
@@ -206,6 +208,8 @@ class Unit:
 
 class Predictable(RtlDesign):
     """A design whose figures can be predicted without building it."""
+
+    can_be_predicted: ClassVar[bool] = True  # A variant that holds a user's own parts cannot.
 
     @abstractmethod
     def predicted_figures(self) -> Figures:

@@ -1,8 +1,9 @@
 """Reads a config file, and checks all of it before any work starts."""
 
+import itertools
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
 from os import PathLike
@@ -12,10 +13,12 @@ from typing import Any, TypeVar
 from hqcdse.base.errors import InputError, choose, folded, unknown_name
 from hqcdse.base.files import data_folder
 from hqcdse.base.subject import Value
-from hqcdse.base.yaml_tree import Node, read_yaml
+from hqcdse.base.yaml_tree import Entry, Node, read_yaml
 from hqcdse.designs.design import Design
 from hqcdse.designs.registry import DESIGNS, find_design
 from hqcdse.designs.user.description import load_own_design
+from hqcdse.designs.user.design import OwnDesign
+from hqcdse.designs.user.in_core import means_ours, with_own_blocks
 from hqcdse.explore.search.goal import Goal
 from hqcdse.explore.search.settings import SEARCH_KEYS, read_goal
 from hqcdse.flows.flow import Flow
@@ -30,6 +33,7 @@ _COMMON_KEYS = ("design", "flow", "preset", "parameters")  # each flow adds keys
 
 Parsed = TypeVar("Parsed")
 Keys = dict[str, Node]
+Load = Callable[[Path], type[OwnDesign]]  # from the path that a config gives
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,10 +84,16 @@ def load_config(source: str | PathLike[str], flow: str | None = None, **search: 
         if value is not None:
             goal_keys[key] = Node.scalar(f"--{key}", str(value))
 
-    find = cache(partial(_design_named, path.parent))
+    load = cache(partial(_own_design, path.parent))
     # A user cannot put a file beside a packaged config, so that looks in the working folder.
     folder = Path() if path in packaged_configs().values() else path.parent
-    grids = [_grid(node, sweep, find, flow, folder) for node, sweep in _sweeps(root, keys)]
+    grids = []
+    for node, sweep in _sweeps(root, keys):
+        if "design" not in sweep:
+            raise node.error(f"a sweep needs `design:`, one of {', '.join(DESIGNS)}")
+        design = sweep["design"].parsed("design", partial(_design_named, path.parent, load))
+        for variant, entries in _variants(design, sweep, load):
+            grids.append(_grid(node, sweep, variant, entries, flow, folder))
     size = sum(grid.size for grid in grids)
     if size > MAX_POINTS:
         largest = max(grids, key=lambda grid: grid.size)
@@ -95,6 +105,18 @@ def load_config(source: str | PathLike[str], flow: str | None = None, **search: 
         flow_figures=[figure for grid in grids for figure in grid.flow.figures],
     )
     return Config(name=path.stem, grids=grids, goal=goal)
+
+
+def single_point(name: str, given: Mapping[str, object], preset: str | None) -> Design:
+    """Make one point of one of our designs, from names and values as a user typed them."""
+    design = find_design(name)
+    paths = {
+        folded(key): str(value)
+        for key, value in given.items()
+        if folded(key) in design.folder_parameters
+    }
+    values = {key: value for key, value in given.items() if folded(key) not in paths}
+    return with_own_blocks(design, paths, partial(_own_design, Path())).from_text(values, preset)
 
 
 def locate(path: Path, configs: dict[str, Path]) -> Path:
@@ -126,27 +148,54 @@ def _sweeps(root: Node, keys: Keys) -> list[tuple[Node, Keys]]:
     return [(node, _by_key(node, "a sweep", known=_sweep_keys())) for node in entries]
 
 
-def _design_named(folder: Path, name: str) -> type[Design]:
+def _own_design(folder: Path, path: Path) -> type[OwnDesign]:
+    return load_own_design(folder / path, reserved=(*COLUMNS, *METRICS))
+
+
+def _variants(
+    design: type[Design], keys: Keys, load: Load
+) -> Iterator[tuple[type[Design], list[Entry]]]:
+    """Yield the design with each choice of own parts, and its entries of `parameters`."""
+    entries = keys["parameters"].entries("parameters") if "parameters" in keys else []
+    by_name = {folded(entry.key.text("a key")): entry for entry in entries}
+    choices = {
+        name: _values(entry.value, name, str)
+        for name, entry in by_name.items()
+        if name in design.folder_parameters
+    }
+    for chosen in itertools.product(*choices.values()):
+        paths = dict(zip(choices, chosen, strict=True))
+        try:
+            variant = with_own_blocks(design, paths, load)
+        except InputError as error:
+            raise keys["parameters"].error(str(error)) from None
+        # The parameters of an own part mean nothing to a variant that has our part instead.
+        unused = tuple(f"{name}." for name, path in paths.items() if means_ours(path))
+        names = [(entry, folded(entry.key.text("a key"))) for entry in entries]
+        yield (
+            variant,
+            [entry for entry, name in names if name not in paths and not name.startswith(unused)],
+        )
+
+
+def _design_named(folder: Path, load: Load, name: str) -> type[Design]:
     """Return one of our designs, or else the user's own at a path from the config's folder."""
     if folded(name) in DESIGNS:
         return find_design(name)
     looks_like_a_path = re.search(r"[/\\]", name)
     if looks_like_a_path or (folder / name).exists():
-        return load_own_design(folder / name, reserved=(*COLUMNS, *METRICS))
+        return load(Path(name))
     return find_design(name)
 
 
 def _grid(
     node: Node,
     keys: Keys,
-    find: Callable[[str], type[Design]],
+    design: type[Design],
+    parameters: list[Entry],
     flow_override: str | None,
     folder: Path,
 ) -> Grid:
-    if "design" not in keys:
-        raise node.error(f"a sweep needs `design:`, one of {', '.join(DESIGNS)}")
-    design = keys["design"].parsed("design", find)
-
     flows = flows_for(design.source_kind)
     flow_named = partial(choose, f"{design.name} flow", known=flows)
     flow = next(iter(flows.values()))
@@ -162,10 +211,9 @@ def _grid(
         presets = [*_values(keys["preset"], "preset", design.preset_name)]
 
     axes = {}
-    if "parameters" in keys:
-        for entry in keys["parameters"].entries("parameters"):
-            parameter = entry.key.parsed("a key", design.parameter)
-            axes[parameter.name] = _values(entry.value, parameter.name, parameter.parse)
+    for entry in parameters:
+        parameter = entry.key.parsed("a key", design.parameter)
+        axes[parameter.name] = _values(entry.value, parameter.name, parameter.parse)
 
     return Grid(
         place=node.place,

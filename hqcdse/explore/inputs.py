@@ -59,7 +59,9 @@ def point_inputs(point: Point) -> dict[str, str]:
         **point.flow.recipe(subject.kind, subject.parameters, point.settings),
     }
     if subject.kind is SourceKind.RTL:
-        texts["harness"] = " ".join(tokens(render("simulation/harness.cpp", simulator="verilator")))
+        texts["harness"] = " ".join(
+            tokens(render("simulation/harness.cpp", simulator="verilator", traced=False))
+        )
         texts["counting"] += python_statements(subject.area_figures)
     return texts
 

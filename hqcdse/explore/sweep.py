@@ -22,7 +22,7 @@ from hqcdse.explore.verdicts import VERDICTS, judged
 from hqcdse.results.earlier import INCONCLUSIVE, EarlierResults
 from hqcdse.results.record import Record, Status
 from hqcdse.results.row import Row
-from hqcdse.results.store import Results
+from hqcdse.results.store import LOGS, Results
 from hqcdse.simulation.comparison import MismatchError
 
 Item = TypeVar("Item")
@@ -207,7 +207,12 @@ class Sweep:
             record = self._evaluator.evaluate(point, log, stage)
             record = with_derived_figures(record, point.design.stored_metrics)
         except MismatchError as error:
-            record = _failure(point, Status.MISMATCH, str(error))
+            reason = str(error)
+            if self._write_log:
+                reason += "".join(
+                    f"; see {LOGS}/{point.document_name(name)}" for name in error.documents
+                )
+            record = replace(_failure(point, Status.MISMATCH, reason), documents=error.documents)
         except JobError as error:
             record = _failure(point, Status(error.status), str(error))
             log.append(error.log)

@@ -59,6 +59,12 @@ class OpenFlow(Flow[OpenSettings]):
         for instance, unit in subject.units.items():
             lut_by_unit[unit] += int(netlist.lut_by_instance.get(instance, 0))
         area_by_unit = subject.area_figures(int(netlist.area["lut"]), lut_by_unit)
+        if subject.adapter:
+            adapter = yosys.synthesise(subject.adapter.sources, subject.adapter.top, context).area
+            area_by_unit |= {
+                "adapter_lut": int(adapter["lut"]),
+                "adapter_bram36": adapter["bram36"],
+            }
         shortage = overflow(settings.part, netlist.area)
         return Measurement(
             status=Status.DOES_NOT_FIT if shortage else Status.OK,

@@ -1,6 +1,7 @@
 """A chart as plain values. The `*_charts` modules fill them in, and `drawing` draws them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -15,6 +16,10 @@ class Style(Enum):
     """What the marks of a series are, which decides how they are drawn."""
 
     FRONT = auto()  # our points on a Pareto front
+    FRONT_LINE = auto()  # the steps of a front, whose points are in series of their own
+    POINTS = auto()
+    SHAPE = auto()  # for the legend: a marker, of no colour
+    SWATCH = auto()  # for the legend: a colour, of no marker
     BEHIND = auto()  # our other points
     PREDICTED = auto()  # points that were not built
     LINE = auto()
@@ -23,6 +28,14 @@ class Style(Enum):
     REMEASURED = auto()  # released RTL that was measured again, with the same area tool as ours
     REMEASURED_UNLIKE = auto()  # and with another
     NO_AREA = auto()  # published points that have a y and no x, drawn as horizontal lines
+
+
+class Evidence(Enum):
+    """What one of our points rests on. The filling of its marker shows that."""
+
+    MEASURED = "measured"
+    ESTIMATED = "estimated"
+    OWN_TESTBENCH = "cycles from its own testbench"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,13 +55,16 @@ class Series:
     name: str  # in the legend; a series without a name is left out of it
     style: Style
     colour: int = 0  # an index into the cycle of colours and markers
-    marks: list[Mark]
+    marker: int | None = None  # another index for the marker
+    evidence: Evidence = Evidence.MEASURED
+    marks: Sequence[Mark]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Panel:
     """One pair of axes."""
 
+    title: str = ""
     x_title: str
     y_title: str
     series: list[Series]
@@ -64,7 +80,8 @@ class Scatter:
     name: str
     caption: str
     panels: list[Panel]
-    key: list[str] = field(default_factory=list)  # lines that explain numbered marks
+    legend: list[Series] = field(default_factory=list)  # entries besides those of the series
+    key: list[str] = field(default_factory=list)  # lines that explain numbered and lettered marks
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,18 +1,21 @@
 """What a report holds, in any format."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
 from hqcdse.base.errors import excerpt, folded
 from hqcdse.report.chart_types import Chart
+from hqcdse.report.chosen_chart import PlotChoice, chosen_chart
 from hqcdse.report.front_charts import comparison_chart, latency_area_chart
+from hqcdse.report.own_block_table import own_block_table
 from hqcdse.report.parameter_charts import allowance_chart, breakdown_chart, effects_chart
 from hqcdse.report.point_tables import BREAKDOWNS, breakdown_table, point_table
 from hqcdse.report.published_tables import comparison_table, kind_of_results, published_tables
 from hqcdse.report.tables import Table, TableKind, describe
 from hqcdse.results.comparison import Comparison, comparisons, marked
 from hqcdse.results.input_warnings import warn
+from hqcdse.results.metrics import METRICS
 from hqcdse.results.published import PUBLISHED_SCHEMA, SUBJECT
 from hqcdse.results.query import Query
 from hqcdse.results.record import Status
@@ -47,6 +50,8 @@ class Report:
     rows: list[Row]  # what the formats json and csv write
     sections: list[Section]  # what the other formats write
     skipped: list[dict[str, str]] = field(default_factory=list)
+    chosen_chart: Chart | None = None  # the one that the user asked for, in place of the usual ones
+    generable: Collection[str] = ()  # the designs for which the page gives `hqcdse generate`
 
     @property
     def tables(self) -> list[Table]:
@@ -55,12 +60,16 @@ class Report:
 
     @property
     def charts(self) -> list[Chart]:
-        """The charts of all the sections."""
+        """The chosen chart, or else the charts of all the sections."""
+        if self.chosen_chart:
+            return [self.chosen_chart]
         return [chart for section in self.sections for chart in section.charts]
 
     @property
     def comparison_charts(self) -> list[Chart]:
         """The charts that have published points in them."""
+        if self.chosen_chart:
+            return []
         charts = []
         for section in self.sections:
             if section.table.kind is TableKind.COMPARISON:
@@ -74,10 +83,20 @@ class Report:
 
 
 def results_report(
-    results: Results, query: Query | None = None, published: Sequence[Row] = (), brief: bool = True
+    results: Results,
+    query: Query | None = None,
+    published: Sequence[Row] = (),
+    brief: bool = True,
+    plot: PlotChoice | None = None,
 ) -> Report:
     """Report on the rows that the query selects. A `brief` report has only the main columns."""
-    query = (query or Query()).resolved(results.rows, results.schema)
+    query = query or Query()
+    if plot:
+        plot = plot.resolved(results.rows[0])
+        query = replace(
+            query, metrics=[*query.metrics, *(name for name in plot.columns if name in METRICS)]
+        )
+    query = query.resolved(results.rows, results.schema)
     rows = query.select(results.rows)
     sections = []
     all_comparisons = []
@@ -88,7 +107,10 @@ def results_report(
     _name_unused_rows(published, all_comparisons)
     if published and rows:
         rows = _with_published_rows(rows, all_comparisons, query)
-    return Report(name=results.name, rows=rows, sections=sections, skipped=results.skipped)
+    chart = chosen_chart(rows, query.schema, plot) if plot else None
+    return Report(
+        name=results.name, rows=rows, sections=sections, skipped=results.skipped, chosen_chart=chart
+    )
 
 
 def published_report(rows: list[Row], query: Query, words: Sequence[str] = ()) -> Report:
@@ -114,6 +136,8 @@ def _design_sections(
         partial(allowance_chart, points),
     ]
     sections = [Section(points, chart_makers)]
+    if changes := own_block_table(points):
+        sections.append(Section(changes))
     for comparison in found:
         table = comparison_table(comparison, query)
         sections.append(Section(table, [partial(comparison_chart, comparison, query.schema)]))

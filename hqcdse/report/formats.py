@@ -19,6 +19,7 @@ from hqcdse.report.chart_types import Chart
 from hqcdse.report.contents import Report
 from hqcdse.report.drawing import IMAGE_FORMATS, image, svg
 from hqcdse.report.page import html_page
+from hqcdse.report.pages import PAGES, SCREEN, Page
 from hqcdse.report.references import references_text, refuse_to_lose_references
 from hqcdse.report.terminal import terminal_text
 from hqcdse.results.csv_format import csv_text
@@ -52,16 +53,22 @@ def format_for(name: str | None, output: Path | None) -> str:
 
 
 def write_files(
-    report: Report, format_name: str, output: Path, *, plot: str | None, inputs: Collection[Path]
+    report: Report,
+    format_name: str,
+    output: Path,
+    *,
+    plot: str | None,
+    page: Page | None,
+    inputs: Collection[Path],
 ) -> list[Path]:
     """Write a report to a file or a folder, and return the files that were written.
 
     `inputs` are the files that the report was made from, none of which may be replaced.
     """
     if format_name == "paper":
-        return _write_paper(report, output, inputs)
+        return _write_paper(report, output, page or PAGES["ieee-wide"], inputs)
     if format_name in IMAGE_FORMATS:
-        return _write_images(report, format_name, output, plot, inputs)
+        return _write_images(report, format_name, output, plot, page or SCREEN, inputs)
     files = {output: TEXT_FORMATS[format_name](report)}
     if format_name == "latex" and report.works and output.suffix.lower() == ".tex":
         references = output.with_suffix(".bib")
@@ -74,7 +81,12 @@ def write_files(
 
 
 def _write_images(
-    report: Report, image_format: str, output: Path, plot: str | None, inputs: Collection[Path]
+    report: Report,
+    image_format: str,
+    output: Path,
+    plot: str | None,
+    page: Page,
+    inputs: Collection[Path],
 ) -> list[Path]:
     """A file takes one plot, by default the first with published points. A folder takes all."""
     charts = {chart.name: chart for chart in report.charts}
@@ -91,22 +103,24 @@ def _write_images(
         files = {output / f"{name}.{image_format}": chart for name, chart in charts.items()}
     refuse_to_replace_inputs(files, inputs)
     for path, chart in files.items():
-        _write_image(path, chart, image_format)
+        _write_image(path, chart, image_format, page)
     return list(files)
 
 
-def _write_image(path: Path, chart: Chart, image_format: str) -> None:
+def _write_image(path: Path, chart: Chart, image_format: str, page: Page) -> None:
     with atomic_file(path) as file:
-        file.write(svg(chart).encode() if image_format == "svg" else image(chart, image_format))
+        file.write(
+            svg(chart, page).encode() if image_format == "svg" else image(chart, image_format, page)
+        )
 
 
-def _write_paper(report: Report, folder: Path, inputs: Collection[Path]) -> list[Path]:
+def _write_paper(report: Report, folder: Path, page: Page, inputs: Collection[Path]) -> list[Path]:
     """Write all that a paper needs, and remove the files of an earlier run that are outdated."""
     earlier_digests = own_folder(folder, _PAPER_MARKER).get("sha256", {})
     charts = report.charts
     files = {
         "tables.tex": TEXT_FORMATS["latex"](report),
-        "figures.tex": render("report/figures.tex", charts=charts),
+        "figures.tex": render("report/figures.tex", charts=charts, page=page),
         "references.bib": TEXT_FORMATS["bibtex"](report),
         "preview.tex": render("report/preview.tex", report=report),
         "data.csv": TEXT_FORMATS["csv"](report),
@@ -124,7 +138,7 @@ def _write_paper(report: Report, folder: Path, inputs: Collection[Path]) -> list
     for name, text in files.items():
         write_atomically(folder / name, text)
     for chart in charts:
-        _write_image(folder / f"{chart.name}.pdf", chart, "pdf")
+        _write_image(folder / f"{chart.name}.pdf", chart, "pdf", page)
     marker["sha256"] = {name: file_digest(folder / name) for name in names}
     write_atomically(folder / _PAPER_MARKER, json_text(marker))
     return [folder / name for name in names]

@@ -1,8 +1,11 @@
 """Charts of latency against area: our Pareto fronts, alone and beside published points."""
 
+from dataclasses import replace
+
 from hqcdse.report.chart_types import (
     MOST_LABELS,
     MOST_SERIES,
+    Evidence,
     Mark,
     Panel,
     Scatter,
@@ -10,25 +13,25 @@ from hqcdse.report.chart_types import (
     Style,
     chart_name,
 )
+from hqcdse.report.evidence import evidence_of
 from hqcdse.report.point_tables import naming_columns
 from hqcdse.report.published_tables import job_words, kind_of_results, variant
 from hqcdse.report.tables import Table, describe, shown
-from hqcdse.results.bases import clock_bases, is_remeasured, is_software
+from hqcdse.report.wording import Labeller, shared_terms, task_in_words
+from hqcdse.results.bases import NOT_STATED, clock_bases, is_remeasured, is_software
 from hqcdse.results.comparison import OURS, Aspect, Comparison, caveats
 from hqcdse.results.devices import as_counted, other_technology
 from hqcdse.results.figures import Figure, Role
 from hqcdse.results.pareto import AxisChooser, Contest, contests
-from hqcdse.results.row import Row, number, varied
+from hqcdse.results.row import Row, job_design, number
 from hqcdse.results.schema import Schema
 from hqcdse.results.works import source_label
 
-_MOST_NAMES_IN_A_LABEL = 3  # beyond this, the legend has the names and a label only the values
-
 _HARDWARE_LEGEND = {
-    Style.ALIKE: "published, same area tool",
+    Style.ALIKE: "published",
     Style.UNLIKE: "published, another area tool",
-    Style.REMEASURED: "released RTL, remeasured with the same area tool",
-    Style.REMEASURED_UNLIKE: "released RTL, remeasured with another area tool",
+    Style.REMEASURED: "their RTL, remeasured",
+    Style.REMEASURED_UNLIKE: "their RTL, remeasured by another tool",
     Style.NO_AREA: "published, no area",
 }
 _SOFTWARE_LEGEND = {Style.UNLIKE: "published", Style.NO_AREA: "published, no RAM given"}
@@ -51,19 +54,22 @@ def latency_area_chart(points: Table, predicted: list[Row]) -> Scatter | None:
     for latency, area in dict.fromkeys([*measured_axes, *predicted_marks]):
         series = []
         if marks := predicted_marks.get((latency, area)):
-            series.append(
-                Series(name="predicted, and not built", style=Style.PREDICTED, marks=marks)
-            )
+            series.append(Series(name="", style=Style.PREDICTED, marks=marks))
         series += plotter.series(all_contests, latency=latency, area=area, y_column=latency.name)
         if series:
             panels.append(Panel(x_title=area.quantity, y_title=latency.quantity, series=series))
     if not panels:
         return None
+    shared_task = task_in_words(" ".join(shared_terms([row["task"] for row in points.rows])))
+    area_bases = dict.fromkeys(str(row["area_basis"]) for row in points.rows if row["area_basis"])
     caption = (
-        f"{points.name}: latency against area. A line is the Pareto front of the points that do "
-        "one job; hollow points lie behind it."
+        f"{points.name}{f' ({shared_task})' if shared_task else ''}: latency against area. A line "
+        "is the Pareto front of the points that do one job, and pale points lie behind it."
     )
-    return Scatter(name=chart_name("latency-area", points.name), caption=caption, panels=panels)
+    if area_bases:
+        caption += f" Area: {' or '.join(area_bases)}."
+    name = chart_name("latency-area", points.name)
+    return Scatter(name=name, caption=caption, panels=panels, key=plotter.key)
 
 
 def comparison_chart(comparison: Comparison, schema: Schema) -> Scatter | None:
@@ -79,13 +85,13 @@ def comparison_chart(comparison: Comparison, schema: Schema) -> Scatter | None:
     latency, area = comparable[0].latency, comparable[0].area
     reference = comparable[0].rows[0]
     theirs = [row for row in comparison.theirs if _can_be_plotted(row, reference, area)]
-    names = [_published_name(row, comparison.job) for row in theirs]
+    names = [published_name(row, comparison.job) for row in theirs]
     ours = [row for contest in comparable for row in contest.rows]
     plotter = _FrontPlotter(
         schema,
         naming=naming_columns(comparison.ours, schema),
         labelled_by=["preset"],
-        prefix=f"{OURS}: ",
+        prefix=OURS,
         with_clocks=not is_software(reference),
     )
 
@@ -128,7 +134,7 @@ def comparison_chart(comparison: Comparison, schema: Schema) -> Scatter | None:
             "The table says where a comparison is unlike."
         ),
         panels=panels,
-        key=key,
+        key=plotter.key + key,
     )
 
 
@@ -145,37 +151,88 @@ class _FrontPlotter:
         with_clocks: bool = False,
     ) -> None:
         chooser = AxisChooser(schema)
+        self._schema = schema
+        self._labeller = Labeller()
         self._hover_figures = [*chooser.latencies, *schema.with_role(Role.TIME), *chooser.areas]
         self._naming = naming
         self._labelled_by = labelled_by
         self._prefix = prefix
         self._with_clocks = with_clocks  # whether the legend gives the bases of the clocks
 
+    @property
+    def key(self) -> list[str]:
+        """The lines that explain the letters among the labels."""
+        return self._labeller.key
+
     def series(
         self, all_contests: list[Contest], *, latency: Figure, area: Figure, y_column: str
     ) -> list[Series]:
         """Return the series of the contests in this latency and area, with `y_column` upwards."""
-        several_families = len({contest.family for contest in all_contests}) > 1
+        designs = list(dict.fromkeys(row["design"] for each in all_contests for row in each.rows))
         series = []
         for colour, contest in enumerate(all_contests):
             if (contest.latency, contest.area) != (latency, area):
                 continue
             placed = [row for row in contest.rows if row.get(y_column) and row[area.name]]
-            behind = [row for row in placed if not row["pareto"]]
-            front = [row for row in placed if row["pareto"]]
-            front.sort(key=lambda row: _amount(row, area.name))
+            placed.sort(key=lambda row: _amount(row, area.name))
+            marks = self._marks(placed, area.name, y_column)
+            name = self._legend_text(contest, all_contests)
+            if len(designs) == 1:
+                look = Series(name=name, style=Style.FRONT, colour=colour, marks=())
+                series += self._on_and_behind(look, placed, marks, y_column)
+                continue
 
-            if behind:
-                marks = [self._mark(row, area.name, y_column, labelled=[]) for row in behind]
-                series.append(Series(name="", style=Style.BEHIND, colour=colour, marks=marks))
-            if front:
-                labelled = varied(self._labelled_by, front) if len(front) <= MOST_LABELS else []
-                name = ""
-                if len(all_contests) <= MOST_SERIES:
-                    name = self._legend_text(contest, labelled, with_family=several_families)
-                marks = [self._mark(row, area.name, y_column, labelled=labelled) for row in front]
-                series.append(Series(name=name, style=Style.FRONT, colour=colour, marks=marks))
+            # A user's block and ours share the front, and each design has a marker of its own.
+            front = [marks[id(row)] for row in placed if row["pareto"]]
+            line = [Mark(x=mark.x, y=mark.y) for mark in front]
+            series.append(Series(name=name, style=Style.FRONT_LINE, colour=colour, marks=line))
+            for marker, design in enumerate(designs):
+                shade = marker if len(all_contests) == 1 else colour
+                look = Series(
+                    name=str(design), style=Style.POINTS, colour=shade, marker=marker, marks=()
+                )
+                rows = [row for row in placed if row["design"] == design]
+                series += self._on_and_behind(look, rows, marks, y_column)
         return series
+
+    def _on_and_behind(
+        self, look: Series, rows: list[Row], marks: dict[int, Mark], y_column: str
+    ) -> list[Series]:
+        """Split rows into those behind the front and those on it. The last series has the name."""
+        groups: dict[tuple[bool, Evidence], list[Mark]] = {}
+        for row in sorted(rows, key=lambda row: bool(row["pareto"])):
+            evidence = evidence_of(row, [y_column], self._schema)
+            groups.setdefault((bool(row["pareto"]), evidence), []).append(marks[id(row)])
+        series = [
+            replace(
+                look,
+                name="",
+                style=look.style if on_front else Style.BEHIND,
+                evidence=evidence,
+                marks=each,
+            )
+            for (on_front, evidence), each in groups.items()
+        ]
+        return [*series[:-1], *(replace(last, name=look.name) for last in series[-1:])]
+
+    def _marks(self, rows: list[Row], x_column: str, y_column: str) -> dict[int, Mark]:
+        """Return each row's mark by the row's identity. Fronts and users' own blocks get labels."""
+        labelled = [row for row in rows if row["pareto"] or row.get("implements")]
+        labels = {}
+        if len(labelled) <= MOST_LABELS:
+            naming = [name for name in self._labelled_by if name != "design"]
+            labels = dict(
+                zip(map(id, labelled), self._labeller.labels(labelled, naming), strict=True)
+            )
+        return {
+            id(row): Mark(
+                x=_amount(row, x_column),
+                y=_amount(row, y_column),
+                name=self.hover_text(describe(row, self._naming) or str(row["design"]), row),
+                label=labels.get(id(row), ""),
+            )
+            for row in rows
+        }
 
     def hover_text(self, name: str, row: Row) -> str:
         """Return a point's name, followed by its latency and its area."""
@@ -192,34 +249,29 @@ class _FrontPlotter:
             amounts.append(f"the median of {row['repeat_count']} runs at {spread}")
         return f"{name}: {', '.join(amounts)}"
 
-    def _legend_text(self, contest: Contest, labelled: list[str], *, with_family: bool) -> str:
+    def _legend_text(self, contest: Contest, all_contests: list[Contest]) -> str:
+        """Name a front by what sets it apart from the others."""
+        if len(all_contests) > MOST_SERIES:
+            return ""
         first = contest.rows[0]
-        text = f"{self._prefix}{first['task'] or first['design']}"
-        remarks = []
-        if first["area_basis"]:
-            remarks.append(str(first["area_basis"]))
-        if with_family and contest.family:
-            remarks.append(contest.family)
-        if self._with_clocks and (clock := _clock_remark(contest.rows)):
-            remarks.append(clock)
-        if remarks:
-            text += f" ({', '.join(remarks)})"
-        if len(labelled) > _MOST_NAMES_IN_A_LABEL:
-            text += f"\nlabelled {' / '.join(labelled)}"
-        return text
+        shared = shared_terms([other.rows[0]["task"] for other in all_contests])
+        text = task_in_words(first["task"], leave_out=shared)
+        if self._prefix:
+            text = f"{self._prefix}, {text}" if text else self._prefix
+        elif not text:
+            text = job_design(first) if len(all_contests) > 1 else "Pareto front"
 
-    def _mark(self, row: Row, x_column: str, y_column: str, *, labelled: list[str]) -> Mark:
-        if len(labelled) > _MOST_NAMES_IN_A_LABEL:
-            label = "/".join("-" if row[name] is None else str(row[name]) for name in labelled)
-        else:
-            label = describe(row, labelled)
-        point = describe(row, self._naming) or str(row["design"])
-        return Mark(
-            x=_amount(row, x_column),
-            y=_amount(row, y_column),
-            name=self.hover_text(point, row),
-            label=label,
-        )
+        remarks = []
+        if len({other.rows[0]["area_basis"] for other in all_contests}) > 1:
+            remarks.append(str(first["area_basis"] or NOT_STATED))
+        if contest.family and len({other.family for other in all_contests}) > 1:
+            remarks.append(contest.family)
+        if (
+            self._with_clocks
+            and len(clock_bases(row for each in all_contests for row in each.rows)) > 1
+        ):
+            remarks.append(_clock_remark(contest.rows))
+        return f"{text} ({', '.join(remarks)})" if any(remarks) else text
 
 
 def _amount(row: Row, column: str) -> float:
@@ -268,7 +320,8 @@ def _published_style(published: Row, reference: Row, area: Figure) -> Style:
     return Style.ALIKE
 
 
-def _published_name(row: Row, job: Row) -> str:
+def published_name(row: Row, job: Row) -> str:
+    """Name a published point by its source, and by what sets it apart within a job."""
     name = source_label(row)
     if details := variant(row, job):
         name += f", {details}"

@@ -1,11 +1,13 @@
 """One HTML page that needs no other file, and its plots as files of their own."""
 
 from collections.abc import Callable
+from importlib import resources
 
 from hqcdse.base.templates import render
 from hqcdse.report.chart_types import Chart
 from hqcdse.report.contents import Report
 from hqcdse.report.drawing import svg
+from hqcdse.report.explorer import best_points, explorer_data
 from hqcdse.report.tables import TableKind
 from hqcdse.results.record import Status
 from hqcdse.results.store import LOGS, REPORT
@@ -24,9 +26,17 @@ def html_page(report: Report, draw: Draw = svg, documents: Documents | None = No
         draw=draw,
         documents=documents or {},
         logs=LOGS,
+        best_points=best_points,
+        explorer_data=explorer_data,
+        plotly=_plotly() if point_tables else None,
         points=len(ours),
         passed=sum(row["status"] == Status.OK for row in ours),
     )
+
+
+def _plotly() -> str:
+    """Return plotly.js, from the package of its makers."""
+    return (resources.files("plotly") / "package_data" / "plotly.min.js").read_text("utf-8")
 
 
 def page_files(report: Report, draw: Draw, documents: Documents) -> dict[str, str]:

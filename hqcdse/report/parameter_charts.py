@@ -15,7 +15,8 @@ from hqcdse.report.chart_types import (
     chart_name,
 )
 from hqcdse.report.point_tables import Breakdown
-from hqcdse.report.tables import Table, describe, shown
+from hqcdse.report.tables import Table, shown
+from hqcdse.report.wording import in_words
 from hqcdse.results.devices import as_counted
 from hqcdse.results.figures import Figure, Role
 from hqcdse.results.record import Status
@@ -35,7 +36,7 @@ def effects_chart(points: Table) -> Scatter | None:
     rows = [row for row in points.rows if row["status"] == Status.OK]
     if not rows:
         return None
-    differing = varied(["flow", "part", *points.schema.inputs_of(rows[0])], rows)
+    differing = varied(["design", "flow", "part", *points.schema.inputs_of(rows[0])], rows)
     # The figures that every row has come first, so that they keep their colours in every chart.
     figures = points.schema.with_role(Role.LATENCY, Role.AREA, Role.BOUND)
     figures.sort(key=lambda figure: figure.name not in FIGURES)
@@ -63,7 +64,7 @@ def allowance_chart(points: Table) -> Scatter | None:
     groups: dict[str, list[Row]] = {}
     for row in points.rows:
         if all(number(row, name) is not None for name in ("acc_rej", "outrun_log2", "cycles")):
-            groups.setdefault(describe(row, other_columns), []).append(row)
+            groups.setdefault(in_words(row, other_columns), []).append(row)
     lines = {name: rows for name, rows in groups.items() if len(rows) > 1}
     if not 0 < len(lines) <= MOST_SERIES:
         return None
@@ -148,7 +149,13 @@ def _effect_panel(parameter: str, groups: list[Siblings], figures: list[Figure])
     if not series:
         return None
     x_names = [str(value) for value in values]
-    return Panel(x_title=parameter, y_title="ratio", series=series, log_x=False, x_names=x_names)
+    return Panel(
+        x_title=parameter.replace("_", " "),
+        y_title="ratio",
+        series=series,
+        log_x=False,
+        x_names=x_names,
+    )
 
 
 def _mean_ratio(groups: list[Siblings], figure: Figure, before: Cell, after: Cell) -> float | None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from hqcdse.base.operations import OPERATIONS
 from hqcdse.report.qualifiers import qualified
-from hqcdse.report.tables import Table, TableKind, describe, metric_notes
+from hqcdse.report.tables import OWN_COUNT_MARK, Table, TableKind, describe, metric_notes
 from hqcdse.results.bases import (
     Basis,
     area_basis,
@@ -64,8 +64,8 @@ def point_table(design: str, rows: list[Row], schema: Schema, *, brief: bool) ->
     predictions = len(rows) - len(built)
     rows = built or rows
     is_ranked = "rank" in rows[0]
-    parameters = ["preset", *schema.inputs_of(rows[0])]
-    differing = varied(["flow", *parameters, "part"], rows)
+    parameters = ["preset", *_named_inputs(rows, schema)]
+    differing = varied(["design", "flow", *parameters, "part"], rows)
     naming = naming_columns(rows, schema)
 
     columns = ["rank"] if is_ranked else []
@@ -121,8 +121,21 @@ def breakdown_table(points: Table, breakdown: Breakdown) -> Table | None:
 
 def naming_columns(rows: list[Row], schema: Schema) -> list[str]:
     """List the columns that tell the rows apart, less those that follow from the preset."""
-    differing = varied(["flow", "preset", *schema.inputs_of(rows[0]), "part"], rows)
+    differing = varied(["design", "flow", "preset", *_named_inputs(rows, schema), "part"], rows)
     presets = {row["preset"] for row in rows}
+    if len({row["design"] for row in rows}) > 1:
+        # A parameter that only some designs have, and never vary, tells nothing but the design.
+        groups = [
+            [row for row in rows if row["design"] == name]
+            for name in {row["design"] for row in rows}
+        ]
+        differing = [
+            name
+            for name in differing
+            if name == "design"
+            or any(varied([name], group) for group in groups)
+            or len({row[name] for row in rows} - {None}) > 1
+        ]
     if None in presets:
         return differing
 
@@ -132,9 +145,19 @@ def naming_columns(rows: list[Row], schema: Schema) -> list[str]:
     return [name for name in differing if name == "preset" or varies_within_a_preset(name)]
 
 
+def _named_inputs(rows: list[Row], schema: Schema) -> list[str]:
+    """List the parameters and settings. A table's name already says what its rows implement."""
+    return [name for name in schema.inputs_of(rows[0]) if name != "implements"]
+
+
 def provenance_notes(rows: list[Row]) -> list[str]:
     """Say how the rows were checked and where their figures came from, without repeats."""
     notes = [_provenance_note(row) for row in rows if row["verified_by"]]
+    if any(row["cycles"] and not checked_against_model(row) for row in rows):
+        notes.append(
+            f"Figures with {OWN_COUNT_MARK} rest on cycles that a user's own testbench counted, "
+            "perhaps between other events than ours do."
+        )
     return list(dict.fromkeys(notes))
 
 

@@ -5,10 +5,13 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
-from hqcdse.results.metrics import METRICS
+from hqcdse.results.bases import checked_against_model
+from hqcdse.results.metrics import METRICS, rests_on_cycles
 from hqcdse.results.record import Status
 from hqcdse.results.row import Cell, Row, number
 from hqcdse.results.schema import Schema
+
+OWN_COUNT_MARK = "\N{DAGGER}"  # follows each figure that rests on cycles from a user's testbench
 
 
 class TableKind(StrEnum):
@@ -86,6 +89,8 @@ class Table:
                 text = f"{value:,.{self.decimals[column]}f}"
         if text and row.get("cycles_rounded") and column.startswith(("cycles", "lap")):
             text = f"~{text}"
+        if text and rests_on_cycles(column) and not checked_against_model(row):
+            text += OWN_COUNT_MARK
         if row.get("corrected") and column in str(row["corrected"]).split():
             text += "*"
         return text
@@ -111,7 +116,7 @@ def describe(row: Row, columns: Iterable[str]) -> str:
         value = row.get(name)
         if value is None:
             continue
-        parts.append(str(value) if name == "preset" else f"{name}={value}")
+        parts.append(str(value) if name in ("design", "preset") else f"{name}={value}")
     return ", ".join(parts)
 
 

@@ -10,6 +10,7 @@ from enum import Enum, auto
 from hqcdse.base.errors import folded
 from hqcdse.results.bases import (
     area_tool,
+    checked_against_model,
     clock_depends_on_device,
     clock_stage,
     is_remeasured,
@@ -17,7 +18,7 @@ from hqcdse.results.bases import (
 )
 from hqcdse.results.devices import counts_lut4s, device_of, is_in_cells, other_technology
 from hqcdse.results.record import Status
-from hqcdse.results.row import Row
+from hqcdse.results.row import Row, job_design
 
 OURS = "this work"  # the `source` of a row that is not published
 
@@ -70,7 +71,7 @@ def comparisons(rows: list[Row], published: list[Row]) -> list[Comparison]:
     rows_by_job: dict[object, list[Row]] = {}
     for row in rows:
         if row["status"] in (Status.OK, Status.DOES_NOT_FIT):
-            key = (row["design"], other_technology(row), *_job(row).items())
+            key = (job_design(row), other_technology(row), *_job(row).items())
             rows_by_job.setdefault(key, []).append(row)
 
     found = []
@@ -79,7 +80,7 @@ def comparisons(rows: list[Row], published: list[Row]) -> list[Comparison]:
         theirs = [row for row in published if _same_job(first, row) and _is_of_use(first, row)]
         if theirs:
             comparison = Comparison(
-                design=str(first["design"]),
+                design=job_design(first),
                 job=_job(first),
                 technology=other_technology(first),
                 ours=ours,
@@ -106,6 +107,8 @@ def caveats(ours: Row, other: Row) -> Iterator[Caveat]:
         yield from _software_caveats(ours, other)
     if _has_any(ours, "time_us", "mhz") and _has_any(other, "time_us", "mhz"):
         yield from _clock_caveats(ours, other)
+    if checked_against_model(ours) != checked_against_model(other):
+        yield Caveat(Aspect.COVERAGE, "cycles counted by a user's own testbench on one side")
     yield from _job_caveats(ours, other)
     if is_published and _published_name(ours) == "hqc_kem" and not ours.get("function"):
         yield from _coverage_caveats(other)
@@ -197,7 +200,7 @@ def _same_job(ours: Row, other: Row) -> bool:
 
 def _published_name(row: Row) -> str:
     """Return the name under which figures for this row's kind of design are published."""
-    design = str(row["design"])
+    design = job_design(row)
     if design == "phoenix" and (row.get("modes") == "fafft" or row.get("full_product") == "on"):
         return "fafft"  # the cycles of such a row are not those of an NTT
     return _PUBLISHED_NAMES.get(design, design)

@@ -51,6 +51,10 @@ _MAIN = (
     _figure("uram", Role.RESOURCE, "UltraRAM blocks", heading="URAM"),
     _figure("dsp", Role.RESOURCE, "DSP blocks", heading="DSP"),
     _figure("slices", Role.RESOURCE, "slices", heading="slices"),
+    _figure("adapter_lut", Role.DETAIL, "LUTs", heading="adapter LUT"),
+    _figure(
+        "adapter_bram36", Role.DETAIL, "36 Kb block RAMs", heading="adapter BRAM36", kind=float
+    ),
     _figure("mhz", Role.CLOCK, "MHz", heading="MHz", kind=float, better=Better.HIGHER),
     # A report adds these three where it takes several runs of a point together.
     _figure(

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from hqcdse.base.operations import OPERATIONS
 from hqcdse.results.devices import other_technology
 from hqcdse.results.row import Row, number
 
@@ -80,6 +81,12 @@ METRICS = {
         formula=lambda time_us: 1e6 / time_us,
     ),
 }
+
+
+def rests_on_cycles(column: str) -> bool:
+    """Say whether a column is a count of cycles, or follows from one."""
+    is_a_time = column.startswith("time_") or column == "throughput"
+    return is_a_time or column in ("cycles", "lap") or column.removeprefix("cycles_") in OPERATIONS
 
 
 def rests_on_clock(column: str) -> bool:

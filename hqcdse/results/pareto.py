@@ -4,12 +4,12 @@ import operator
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
-from hqcdse.results.bases import area_basis, cycles_basis
+from hqcdse.results.bases import area_basis, checked_against_model, cycles_basis
 from hqcdse.results.devices import as_counted, device_family
 from hqcdse.results.figures import Better, Figure, Role
 from hqcdse.results.record import Status
 from hqcdse.results.repeats import with_medians
-from hqcdse.results.row import Row, number
+from hqcdse.results.row import Row, job_design, number
 from hqcdse.results.schema import Schema
 
 
@@ -55,9 +55,11 @@ def contests(rows: list[Row], schema: Schema) -> list[Contest]:
         if row["status"] != Status.OK or latency is None or area is None:
             continue
         family = device_family(row.get("part"))
-        latency_basis = cycles_basis(row) if latency.name == "cycles" else None
+        # A user's own testbench may count cycles in any way.
+        counting = (cycles_basis(row), checked_against_model(row))
+        latency_basis = counting if latency.name == "cycles" else None
         measures = (latency.name, latency_basis, area.name, area_basis(row))
-        key = (row.get("design"), row.get("task"), family, measures)
+        key = (job_design(row), row.get("task"), family, measures)
         if key not in found:
             found[key] = Contest(latency=latency, area=area, family=family, rows=[])
         found[key].rows.append(row)

@@ -61,11 +61,16 @@ def parameter_names(rows: Iterable[Row]) -> list[str]:
     return [name for name in names if name not in COLUMNS and find_figure(name) is None]
 
 
+def job_design(row: Row) -> str:
+    """Name the design whose job a row does: the block that it implements, or else its own."""
+    return str(row.get("implements") or row.get("design"))
+
+
 def by_design(rows: Iterable[Row]) -> dict[str, list[Row]]:
-    """Group the rows by their design, in the order of first appearance."""
+    """Group the rows by the design whose job they do, in the order of first appearance."""
     groups: dict[str, list[Row]] = {}
     for row in rows:
-        groups.setdefault(str(row["design"]), []).append(row)
+        groups.setdefault(job_design(row), []).append(row)
     return groups
 
 

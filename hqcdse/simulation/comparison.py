@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from hqcdse.base.bench import Bench, Case
@@ -18,6 +18,20 @@ class MismatchError(Exception):
     """The design does not do what the model does."""
 
     status = "mismatch"  # what the design point's row says
+
+    def __init__(
+        self,
+        message: str,
+        *,
+        case_index: int | None = None,
+        hung: bool = False,
+        documents: Mapping[str, str] | None = None,
+    ) -> None:
+        """`documents` help to find the fault. They are given by the ends of their file names."""
+        super().__init__(message)
+        self.case_index = case_index
+        self.hung = hung
+        self.documents = documents or {}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,10 +54,10 @@ def simulate(bench: Bench, simulator: Simulator, run: RunJob) -> dict[str, list[
     longest_reply = max(len(case.reply) for case in bench.cases)
     received = replies(bench, program, longest_reply, simulator, run)
     timings = defaultdict(list)
-    for case, reply in zip(bench.cases, received, strict=True):
-        if reply.fault:
-            raise MismatchError(f"case '{case.name}': {reply.fault}")
-        _compare(case, reply.words)
+    for index, (case, reply) in enumerate(zip(bench.cases, received, strict=True)):
+        compares_words = case.binding or bench.compares_all
+        if problem := reply.fault or _difference(case, reply.words, compares_words):
+            raise MismatchError(f"case '{case.name}': {problem}", case_index=index, hung=reply.hung)
         if case.group:
             timings[case.group].append(reply.counts)
     return dict(timings)
@@ -75,16 +89,13 @@ def _next_reply(lines: Iterator[str], bench: Bench) -> Reply:
     return Reply(words=words, counts=[], fault=_HANG_KEYWORD)
 
 
-def _compare(case: Case, reply: Sequence[int]) -> None:
+def _difference(case: Case, reply: Sequence[int], compares_words: bool) -> str | None:
     for index, (got, expected) in enumerate(zip(reply, case.reply, strict=False)):
-        if got != expected:
-            raise MismatchError(
-                f"case '{case.name}': word {index} is {got:016x}; the model gives {expected:016x}"
-            )
+        if compares_words and got != expected:
+            return f"word {index} is {got:016x}; the model gives {expected:016x}"
     if len(reply) != len(case.reply):
-        raise MismatchError(
-            f"case '{case.name}': {len(reply)} words came; the model gives {len(case.reply)}"
-        )
+        return f"{len(reply)} words came; the model gives {len(case.reply)}"
+    return None
 
 
 def _with_assertion_label(fault: str, bench: Bench) -> str:

@@ -88,21 +88,33 @@ class Simulator(ABC):
         return run(job)[output]
 
 
-class Verilator(Simulator):
+class RtlSimulator(Simulator):
+    """A simulator of RTL, which can also record a waveform."""
+
+    @abstractmethod
+    def build(self, sources: Mapping[str, str], run: RunJob, *, traced: bool = False) -> bytes:
+        """Return the program. A `traced` one records the cycles that window.txt names."""
+
+
+class Verilator(RtlSimulator):
     """Verilator's makefile is not used: it rebuilds the runtime, and fails on paths with spaces."""
 
     need = VERILATOR
     macros = (*VERILATOR_MACROS, "HQC_PROBES")
 
-    def build(self, sources: Mapping[str, str], run: RunJob) -> bytes:
+    def build(self, sources: Mapping[str, str], run: RunJob, *, traced: bool = False) -> bytes:
         """Translate the sources under `sim_top`, and compile them with the harness."""
-        arguments = (*_VERILATOR_FLAGS, *compiled(sources))
+        arguments = (*_VERILATOR_FLAGS, *(["--trace"] if traced else []), *compiled(sources))
         translated = run(self._translation(encoded(sources), arguments, "V*.cpp", "V*.h"))
         files = {name: content for name, content in translated.items() if name != LOG}
 
         # All is compiled as one unit, so that the runtime's headers are parsed only once.
         units = [name for name in sorted(files) if name.endswith(".cpp")]
-        files["harness.cpp"] = render("simulation/harness.cpp", simulator="verilator").encode()
+        if traced:
+            units.insert(0, "verilated_vcd_c.cpp")  # It specialises templates that the rest use.
+        files["harness.cpp"] = render(
+            "simulation/harness.cpp", simulator="verilator", traced=traced
+        ).encode()
         files["all.cpp"] = render("simulation/unit.cpp", names=[*units, "harness.cpp"]).encode()
         files["runtime.o"] = self._runtime(run)
         return self._compile(files, ("all.cpp", "runtime.o", "-pthread"), PROGRAM, run)
@@ -114,7 +126,7 @@ class Verilator(Simulator):
         return self._compile({"runtime.cpp": source.encode()}, arguments, "runtime.o", run)
 
 
-class Cxxrtl(Simulator):
+class Cxxrtl(RtlSimulator):
     """The simulator that comes with Yosys. It is slower than Verilator, but always there."""
 
     need = YOSYS
@@ -125,12 +137,12 @@ class Cxxrtl(Simulator):
         """The simulator's name, and the version of Yosys."""
         return f"CXXRTL of {self._tool.version}"
 
-    def build(self, sources: Mapping[str, str], run: RunJob) -> bytes:
+    def build(self, sources: Mapping[str, str], run: RunJob, *, traced: bool = False) -> bytes:
         """Translate the sources under `sim_top`, and compile them with the harness."""
-        script = render("flows/yosys/cxxrtl.ys", sources=compiled(sources))
+        script = render("flows/yosys/cxxrtl.ys", sources=compiled(sources), traced=traced)
         inputs = encoded({**sources, "cxxrtl.ys": script})
         model = run(self._translation(inputs, ("cxxrtl.ys",), "model.cpp"))["model.cpp"]
-        harness = render("simulation/harness.cpp", simulator="cxxrtl")
+        harness = render("simulation/harness.cpp", simulator="cxxrtl", traced=traced)
         files = {"model.cpp": model, "harness.cpp": harness.encode()}
         # Without this flag, reading past a memory's end aborts even if the word is never used.
         return self._compile(files, ("-DCXXRTL_NDEBUG", "harness.cpp"), PROGRAM, run)

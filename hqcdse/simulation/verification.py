@@ -5,11 +5,18 @@ from dataclasses import InitVar, dataclass, replace
 
 from hqcdse.base.arm_target import ArmTarget
 from hqcdse.base.job import RunJob
-from hqcdse.base.subject import Figures, OwnTestbench, SourceKind, Subject
+from hqcdse.base.subject import Figures, OwnTestbench, SourceKind, Subject, Timings
 from hqcdse.execution.toolbox import Toolbox
 from hqcdse.simulation.arm import Emulator
-from hqcdse.simulation.comparison import simulate
-from hqcdse.simulation.simulators import HostCompiler, Simulator, find_simulator, with_data
+from hqcdse.simulation.comparison import MismatchError, simulate
+from hqcdse.simulation.post_mortem import explained
+from hqcdse.simulation.simulators import (
+    HostCompiler,
+    RtlSimulator,
+    Simulator,
+    find_simulator,
+    with_data,
+)
 from hqcdse.simulation.testbench import TestbenchSimulator
 
 _PASSED = object()  # no other module has this, so no other module can make a Verified
@@ -48,7 +55,12 @@ class ModelVerifier(Verifier):
 
     def verify(self, subject: Subject, run: RunJob) -> Verified:
         """Run every case of the subject's bench."""
-        timings = simulate(subject.bench, self._simulator, with_data(run, subject.bench.data))
+        parts = [self._verified_part(part, run) for part in subject.parts]
+        figures = subject.timing_figures(
+            self._simulate(subject, with_data(run, subject.bench.data))
+        )
+        if not all(part.figures["constant_time"] for part in parts):
+            figures["constant_time"] = False
         if subject.from_user:
             from hqcdse.simulation.same_design import check_same_design
 
@@ -59,12 +71,26 @@ class ModelVerifier(Verifier):
             )
         return Verified(
             subject=subject,
-            figures=subject.timing_figures(timings),
+            figures=figures,
             simulator=self._simulator.version,
             against_model=True,
             cases=len(subject.bench.cases),
             evidence=_PASSED,
         )
+
+    def _verified_part(self, part: Subject, run: RunJob) -> Verified:
+        try:
+            return self.verify(part, run)
+        except MismatchError as error:
+            raise MismatchError(f"{part.top} alone: {error}", documents=error.documents) from None
+
+    def _simulate(self, subject: Subject, run: RunJob) -> Timings:
+        try:
+            return simulate(subject.bench, self._simulator, run)
+        except MismatchError as error:
+            if subject.is_monitored and isinstance(self._simulator, RtlSimulator):
+                raise explained(error, subject.bench, self._simulator, run) from None
+            raise
 
 
 class EmulatorVerifier(ModelVerifier):

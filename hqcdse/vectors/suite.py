@@ -6,10 +6,12 @@ from random import Random
 
 from hqcdse.base.errors import InputError, choose
 from hqcdse.base.operations import OPERATIONS
+from hqcdse.schemes.hqc.kem import Hqc
 from hqcdse.schemes.model import Kem
 from hqcdse.vectors.corners import altered_ciphertexts, extreme_randomness
 from hqcdse.vectors.exchange import Exchange, round_trip, served
 from hqcdse.vectors.families import family_of
+from hqcdse.vectors.hqc.blocks import multiplier_vectors
 from hqcdse.vectors.kat import official_exchanges
 from hqcdse.vectors.tags import Tag
 from hqcdse.vectors.vector_set import Group, SetKind, Vector, VectorSet
@@ -66,6 +68,22 @@ def vector_set(
             vectors = [_as_vector(each) for each in whole_operations if each.operation == name]
         groups.append(Group(name=name, vectors=vectors, count=len(vectors)))
     return VectorSet(kem=kem, kind=SetKind.CORNER_SUITE, origin=origin, groups=groups)
+
+
+def sized_vector_set(kem: Kem, seed: str, *, n: int | None, weight: int | None) -> VectorSet:
+    """Return the multiplier's vectors at any size. What is not given is that of HQC's noise."""
+    if not isinstance(kem, Hqc):
+        raise InputError(f"{kem.name} has vectors only at its own sizes")
+    if n is not None and weight is None:
+        raise InputError("n needs a weight beside it")
+    n, weight = n or kem.params.n, weight or kem.params.wr
+    if weight > n:
+        raise InputError(f"a weight of {weight} does not fit in {n} bits")
+    random = _generator(kem, seed, purpose="multiplier")
+    vectors = list(multiplier_vectors(random, n=n, weight=weight))
+    group = Group(name="multiplier", vectors=vectors, count=len(vectors))
+    origin = {"seed": seed, "n": str(n), "weight": str(weight)}
+    return VectorSet(kem=kem, kind=SetKind.CORNER_SUITE, origin=origin, groups=[group])
 
 
 def given_values(

@@ -1,5 +1,7 @@
 """What the encoder and the decoder share: the code's dimensions, its field and a test wrapper."""
 
+from typing import Self
+
 from pydantic import Field
 
 from hqcdse.designs.blocks.contract import WORD_BITS
@@ -17,6 +19,11 @@ class Codec(RtlDesign):
 
     level: Level = Field(1, description="security level")
     revision: str = revision_field()
+
+    @property
+    def block(self) -> Self:
+        """The hardware of this point, which is the design itself."""
+        return self
 
     def cycle_limit(self) -> int:
         """Return far more cycles than any case takes, even when it is stalled."""

@@ -110,6 +110,16 @@ class RtlCore:
             compared_parts=tuple(compared_parts),
         )
 
+    def with_units(self, units: Units) -> "RtlCore":
+        """Return the same core, made of other blocks."""
+        return RtlCore(
+            units,
+            self.operations,
+            key_slots=self.commands.key_slots,
+            tests_itself=self.commands.self_test,
+            acc_rej=self._acc_rej,
+        )
+
     @property
     def blocks(self) -> list[Block[object]]:
         """The blocks that are built, in compile order."""

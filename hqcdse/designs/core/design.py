@@ -11,6 +11,7 @@ from pydantic import Field
 from hqcdse.base.bench import Case
 from hqcdse.base.subject import Subject
 from hqcdse.base.templates import render
+from hqcdse.designs.blocks.contract import BlockKind
 from hqcdse.designs.blocks.decoder.design import Decoder, DecoderLanes
 from hqcdse.designs.blocks.encoder.design import Encoder, EncoderLanes
 from hqcdse.designs.blocks.poly_mult.design import BusWidth, Lanes, Memory, Multiplier
@@ -68,6 +69,7 @@ class HqcKem(Predictable):
     own_figures = ("outrun_log2",)
     typical_seconds = 150
     task_parameters = ("level", "revision", "operations")
+    folder_parameters = tuple(f"own_{kind}" for kind in BlockKind)
     presets: ClassVar[dict[str, dict[str, Value]]] = {
         "compact": {
             "bus_width": 128,
@@ -174,8 +176,12 @@ class HqcKem(Predictable):
     def documents(self) -> dict[str, str]:
         """Return the top for block designs, any driver, and a config that measures this point."""
         files = files_with_prefix(self._top.documents(self.cycle_limit()), self.prefix)
-        config = render("soc/sweep.yaml", design=self.name, parameters=self.model_dump())
+        config = render("soc/sweep.yaml", design=self.name, parameters=self.config_values())
         return files | {"sweep.yaml": config}
+
+    def config_values(self) -> dict[str, Value]:
+        """Return the parameters with which a config in any folder gives this point."""
+        return self.model_dump()
 
     def datasheet(self, measured: Sequence[MeasuredRow]) -> str:
         """Return the datasheet, with the figures of the closest cores that have been measured."""

@@ -39,6 +39,7 @@ class Units:
     sampler_jobs: tuple[SamplerJob, ...]  # A job's index is its value on the sampler's `job_i`.
     encoder: Block[EncoderTiming]
     decoder: Block[DecoderTiming]
+    multiplier_is_ours: bool = True  # Ours reads a position in each cycle in which it works.
 
     @property
     def product_width(self) -> int:

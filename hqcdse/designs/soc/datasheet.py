@@ -45,7 +45,8 @@ def datasheet_text(
     core = top.core
     measured = _closest_measurements(parameters, fingerprint(encoded(sources)), rows)
     simulated = next((each.row for each in measured if each.same_sources), {})
-    simulated_cycles = {name: simulated.get(f"cycles_{name}") for name in predicted_cycles}
+    names = [command.name for command in core.commands.built]
+    simulated_cycles = {name: simulated.get(f"cycles_{name}") for name in names}
     cycles_are_simulated = all(simulated_cycles.values())
     return render(
         "soc/datasheet.md",
@@ -57,6 +58,7 @@ def datasheet_text(
         commands=[CommandInterface.of(each, Hqc.of(core.hqc)) for each in core.commands.built],
         cycles=simulated_cycles if cycles_are_simulated else predicted_cycles,
         cycles_are_simulated=cycles_are_simulated,
+        has_own_blocks=any(name.startswith("own_") for name in parameters),
         outrun=outrun_log2,
         measured=measured,
         memories=memories(sources),

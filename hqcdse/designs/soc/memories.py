@@ -20,10 +20,13 @@ class Memory(NamedTuple):
 
 def memories(sources: Mapping[str, str]) -> Counter[Memory]:
     """Count the instances of each memory."""
-    from pyslang import ast, syntax  # This is slow to load, and only a datasheet needs it.
+    from pyslang import ast  # This is slow to load, and only a datasheet needs it.
 
+    from hqcdse.base.hdl_syntax import ParsedSources
+
+    parsed = ParsedSources(sources)
     compilation = ast.Compilation()
-    compilation.addSyntaxTree(syntax.SyntaxTree.fromText("".join(sources.values())))
+    compilation.addSyntaxTree(parsed.tree)
     found: Counter[Memory] = Counter()
 
     def note(symbol: object) -> ast.VisitAction:
@@ -31,7 +34,8 @@ def memories(sources: Mapping[str, str]) -> Counter[Memory]:
             return ast.VisitAction.Skip
         if isinstance(symbol, ast.InstanceSymbol) and symbol.definition.name.endswith(_WRAPPERS):
             contents = symbol.body.find("words")
-            assert isinstance(contents, ast.VariableSymbol)
+            if not isinstance(contents, ast.VariableSymbol):
+                return ast.VisitAction.Advance  # It is a user's module with a like name.
             array = contents.type
             assert isinstance(array, ast.FixedSizeUnpackedArrayType)
             _top, _, path = symbol.hierarchicalPath.partition(".")

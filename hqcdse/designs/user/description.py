@@ -16,8 +16,10 @@ from hqcdse.base.verilog import is_number, whole_number
 from hqcdse.base.yaml_tree import Node, read_yaml
 from hqcdse.designs.parameters import Parameter
 from hqcdse.designs.registry import DESIGNS
+from hqcdse.designs.user.block_design import OwnBlockDesign
 from hqcdse.designs.user.design import Folder, OwnDesign, model_names
 from hqcdse.designs.user.files import listed_paths, read_data_files, read_texts
+from hqcdse.designs.user.kinds import KINDS, Kind
 from hqcdse.designs.user.rendering import TEMPLATE_SUFFIX, default_named, parse, render_templates
 from hqcdse.schemes import kem
 
@@ -26,7 +28,7 @@ DESCRIPTION = "design.yaml"
 Parsed = TypeVar("Parsed")
 Keys = Mapping[str, Node]
 
-_KEYS = ("name", "top", "clock", "sources", "parameters", "verify")
+_KEYS = ("name", "top", "clock", "sources", "parameters", "implements", "interface", "verify")
 _MODEL_KEYS = ("model", "level", "revision", "wrapper", "max_cycles")
 _TESTBENCH_KEYS = ("testbench", "top", "simulator", "data", "word_bits")
 _TASK_PARAMETERS = ("level", "revision")  # these choose the model, so no module need declare them
@@ -54,12 +56,15 @@ def load_own_design(path: Path, *, reserved: Collection[str]) -> type[OwnDesign]
     file = path / DESCRIPTION if path.is_dir() else path
     root = read_yaml(file)
     keys = root.keyed("a design", _KEYS)
-    for needed in ("top", "sources", "verify"):
+    kind = _optional(keys, "implements", lambda text: KINDS[choose("block", text, KINDS)])
+    for needed in ("top", "sources") if kind else ("top", "sources", "verify"):
         if needed not in keys:
             raise root.error(f"a design needs `{needed}:`")
 
+    if kind:
+        reserved = (*reserved, "implements", "kind", "ours", "block")
     parameters = _declared_parameters(keys.get("parameters"), reserved)
-    folder = _folder(file.parent, keys, parameters)
+    folder = _folder(file.parent, keys, parameters, kind)
     name = folded(_optional(keys, "name", _identifier) or folder.top)
     if name in DESIGNS:
         raise root.error(f"{name} is one of our designs; give yours another `name:`")
@@ -69,18 +74,30 @@ def load_own_design(path: Path, *, reserved: Collection[str]) -> type[OwnDesign]
         parameter.name: (one_of[tuple(parameter.items)], Field(parameter.default))
         for parameter in parameters
     }
-    design = create_model(name, __base__=OwnDesign, __doc__=f"The design in {file}.", **fields)
+    task_parameters = tuple(name for name in _TASK_PARAMETERS if name in fields)
+    base, clock = OwnDesign, "aclk"
+    if kind:
+        ours = {name: kind.ours.model_fields[name] for name in kind.task_fields}
+        shared = {name: (field.annotation, field) for name, field in ours.items()}
+        fields = {"implements": (one_of[str(kind.name)], Field(str(kind.name))), **shared, **fields}
+        task_parameters = kind.ours.task_parameters
+        base, clock = OwnBlockDesign, kind.ours.clock
+
+    design = create_model(name, __base__=base, __doc__=f"The design in {file}.", **fields)
+    if kind and issubclass(design, OwnBlockDesign):
+        design.kind = kind
+        design.own_figures = kind.ours.own_figures
     design.name = name
     design.module = folder.top
-    design.clock = _optional(keys, "clock", _identifier) or "aclk"
-    design.task_parameters = tuple(name for name in _TASK_PARAMETERS if name in fields)
+    design.clock = _optional(keys, "clock", _identifier) or clock
+    design.task_parameters = task_parameters
     design.folder = folder
     return design
 
 
-def _folder(path: Path, keys: Keys, parameters: list[_Declared]) -> Folder:
+def _folder(path: Path, keys: Keys, parameters: list[_Declared], kind: Kind | None) -> Folder:
     """Read the files, and check the description against them as the default point has them."""
-    verify = _verify_keys(keys["verify"])
+    verify = _block_verify_keys(keys) if kind else _verify_keys(keys["verify"])
     sources = read_texts(path, keys["sources"])
     simulation = read_texts(path, verify.get("testbench") or verify.get("wrapper"))
     for name, text in simulation.items():
@@ -90,16 +107,25 @@ def _folder(path: Path, keys: Keys, parameters: list[_Declared]) -> Folder:
     level = _optional(verify, "level", _level_named) or 1
     revision = _optional(verify, "revision", _revision_named)
     defaults: dict[str, Any] = {parameter.name: parameter.default for parameter in parameters}
+    shared_names: tuple[str, ...] = _TASK_PARAMETERS
+    if kind:
+        _check_shared_parameters(parameters, kind)
+        ours = kind.our_point(defaults)
+        task = ours.model_dump(include=set(kind.task_fields), exclude_none=True)
+        defaults = {**task, **defaults, **kind.facts(ours.block)}
+        shared_names = (*kind.task_fields, *kind.interface)
     scheme = kem(f"hqc-{defaults.get('level', level)}", defaults.get("revision", revision))
     rendered = partial(render_templates, folder=path, values=defaults, scheme=scheme)
     design = parse(rendered(sources))
     everything = parse(rendered(sources | simulation))
 
     top = keys["top"].parsed("top", design.module_named)
+    if kind and "testbench" not in verify:
+        _refuse_our_names(keys["sources"], [*design.modules, *sources])
     template_names = _names_in_templates(sources)
     for parameter in parameters:
         default = default_named(design.defaults(top), parameter.name)
-        if default is None and parameter.name not in (*_TASK_PARAMETERS, *template_names):
+        if default is None and parameter.name not in (*shared_names, *template_names):
             raise parameter.key.error(
                 f"{parameter.name} is no parameter of the module {top}, and no template uses it"
             )
@@ -133,6 +159,8 @@ def _folder(path: Path, keys: Keys, parameters: list[_Declared]) -> Folder:
         revision=revision,
         word_bits=_number(verify, "word_bits", default=64, most=65536),
         cycle_limit=_number(verify, "max_cycles", default=5_000_000, most=10**12),
+        port_names=tuple(design.port_names(top)),
+        has_ram_interface=_has_ram_interface(keys, kind),
     )
 
 
@@ -143,6 +171,43 @@ def _verify_keys(node: Node) -> Keys:
     if "testbench" in keys and "wrapper" in keys:
         raise keys["wrapper"].error("with a `testbench:`, list the wrapper there too")
     return keys
+
+
+def _block_verify_keys(keys: Keys) -> Keys:
+    """Our block's bench is the judge, so a block needs no `verify:`, and names no model."""
+    if "verify" not in keys:
+        return {}
+    verify = keys["verify"].keyed("verify", (*_MODEL_KEYS, *_TESTBENCH_KEYS))
+    for key in ("level", "revision"):
+        if key in verify:
+            raise verify[key].error(f"with `implements`, set `{key}` in the sweep's parameters")
+    for key in ("model", "wrapper"):
+        if key in verify and "testbench" not in verify:
+            raise verify[key].error(f"with `implements`, our bench is the judge: remove `{key}`")
+    return verify
+
+
+def _check_shared_parameters(parameters: list[_Declared], kind: Kind) -> None:
+    """A parameter that our block has too can take only the values that it does there."""
+    for parameter in parameters:
+        if parameter.name == "addends":
+            raise parameter.key.error("`addends` follows from whether the module has a port add_i")
+        if parameter.name in (*kind.task_fields, *kind.interface):
+            for item in parameter.items.values():
+                item.parsed(parameter.name, kind.ours.parameter(parameter.name).parse)
+
+
+def _refuse_our_names(node: Node, names: list[str]) -> None:
+    for name in names:
+        if name.startswith("hqc_") or name == "sim_top":
+            raise node.error(f"rename {name}: our bench and our core have names like it")
+
+
+def _has_ram_interface(keys: Keys, kind: Kind | None) -> bool:
+    interface = _optional(keys, "interface", partial(choose, "interface", known=("stream", "ram")))
+    if interface == "ram" and (kind is None or kind.name != "poly_mult"):
+        raise keys["interface"].error("`interface: ram` needs `implements: poly_mult`")
+    return interface == "ram"
 
 
 def _optional(keys: Keys, key: str, parse_text: Callable[[str], Parsed]) -> Parsed | None:

@@ -41,6 +41,8 @@ class Folder:
     revision: str | None
     word_bits: int
     cycle_limit: int
+    port_names: tuple[str, ...]  # of the top module
+    has_ram_interface: bool  # it is a multiplier with RAM ports, start and done
 
 
 class OwnDesign(RtlDesign):
@@ -51,7 +53,7 @@ class OwnDesign(RtlDesign):
     @property
     def scheme(self) -> Kem:
         """The model at this point's level and revision."""
-        level = getattr(self, "level", self.folder.level)
+        level = getattr(self, "level", None) or self.folder.level
         revision = getattr(self, "revision", self.folder.revision)
         return kem(f"hqc-{level}", revision)
 

@@ -13,7 +13,7 @@ from hqcdse.results.figures import Role, more_is_better
 from hqcdse.results.metrics import with_metrics
 from hqcdse.results.pareto import AxisChooser, undominated
 from hqcdse.results.record import Status
-from hqcdse.results.row import Row, number
+from hqcdse.results.row import Row, job_design, number
 from hqcdse.results.schema import Schema
 
 
@@ -122,7 +122,7 @@ class Goal:
     def _comparison_key(self, row: Row) -> Hashable:
         """Return a value that is equal for rows whose figures can fairly be compared."""
         family = device_family(row.get("part"))
-        return row.get("design"), row.get("task"), family, area_basis(row), self._objectives_of(row)
+        return job_design(row), row.get("task"), family, area_basis(row), self._objectives_of(row)
 
 
 @lru_cache(maxsize=64)

@@ -105,6 +105,8 @@ def _parse_strategy(text: str, *, designs: list[type[Design]], has_budget: bool)
         for design in designs:
             if not issubclass(design, Predictable):
                 raise InputError(f"{design.name} cannot be predicted; search it with `surrogate`")
+            if not design.can_be_predicted:
+                raise InputError("a user's own block cannot be predicted; search with `surrogate`")
     elif strategy is not Strategy.GRID and not has_budget:
         raise InputError(f"the strategy {strategy} needs a `budget`: how many points to build")
     if strategy in optuna_search.SAMPLERS:

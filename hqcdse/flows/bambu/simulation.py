@@ -37,8 +37,9 @@ class _TestbenchInVerilator(Verilator):
         super().__init__(toolbox)
         self._top = top
 
-    def build(self, sources: Mapping[str, str], run: RunJob) -> bytes:
+    def build(self, sources: Mapping[str, str], run: RunJob, *, traced: bool = False) -> bytes:
         """Translate the Verilog among the sources, and compile it with the others."""
+        assert not traced, "only a user's own block is traced"
         verilog = {name: text for name, text in sources.items() if name.endswith(".v")}
         testbench = {name: text for name, text in sources.items() if name not in verilog}
         arguments = (*VERILATOR_FLAGS, "--top-module", self._top, *verilog)

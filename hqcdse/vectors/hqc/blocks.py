@@ -12,7 +12,7 @@ from hqcdse.schemes.hqc.reed_muller import CODEWORD_BITS, ReedMuller
 from hqcdse.schemes.hqc.revisions import SamplingRule
 from hqcdse.schemes.hqc.symmetric import xof
 from hqcdse.schemes.model import Trace
-from hqcdse.schemes.ring import from_bytes, from_support, to_bytes
+from hqcdse.schemes.ring import Ring, from_bytes, from_support, to_bytes
 from hqcdse.vectors.corners import find_inputs
 from hqcdse.vectors.hqc.corners import sampler_corners
 from hqcdse.vectors.vector_set import Vector, VectorMaker
@@ -43,7 +43,7 @@ def blocks(kem: Hqc) -> dict[str, VectorMaker]:
             order=revision.noise_order,
             weight=params.wr,
         ),
-        "multiplier": partial(_multiplier, params),
+        "multiplier": partial(multiplier_vectors, n=params.n, weight=params.wr),
         "fafft": partial(_fafft, params),
         "rs_encoder": lambda random: _rs_encoder(params.code, random),
         "rm_encoder": lambda random: _rm_encoder(params.code),
@@ -139,14 +139,17 @@ def _sparse_sampler(
         )
 
 
-def _multiplier(params: Params, random: Random) -> Iterator[Vector]:
-    n, weight, ring = params.n, params.wr, params.ring
+def multiplier_vectors(random: Random, *, n: int, weight: int) -> Iterator[Vector]:
+    """Yield the multiplier's vectors, which exist for any size."""
+    ring = Ring(n)
 
     def random_dense() -> int:
         return random.getrandbits(n)
 
     def random_sparse(*required: int) -> list[int]:
-        distinct = dict.fromkeys([*required, *random.sample(range(n), weight)])
+        distinct = dict.fromkeys(
+            [*(position % n for position in required), *random.sample(range(n), weight)]
+        )
         return list(distinct)[:weight]
 
     def vector(name: str, catches: str, *, dense: int, sparse: list[int]) -> Vector:
@@ -199,7 +202,7 @@ def _multiplier(params: Params, random: Random) -> Iterator[Vector]:
     yield vector(
         "padding bits set",
         "masking what the references fold in",
-        dense=random_dense() | (0b111 << n),
+        dense=(random_dense() | (0b111 << n)) % (1 << 8 * ring.bytes),
         sparse=random_sparse(n - 1),
     )
 

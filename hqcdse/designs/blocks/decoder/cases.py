@@ -24,8 +24,16 @@ def decoder_cases(code: ConcatenatedCode) -> list[Case]:
     oracle = ReedSolomon(outer.field, n1, outer.k, "derivative")
 
     def case(name: str, received: bytes) -> Case:
-        message = oracle.decode(inner.decode(received))
-        return Case(name=name, request=words(received), reply=words(message), group=TIMED_GROUP)
+        symbols = inner.decode(received)
+        message = oracle.decode(symbols)
+        wrong_symbols = sum(a != b for a, b in zip(symbols, outer.encode(message), strict=True))
+        return Case(
+            name=name,
+            request=words(received),
+            reply=words(message),
+            group=TIMED_GROUP,
+            binding=wrong_symbols <= t,
+        )
 
     def symbols_with_errors(positions: Sequence[int]) -> bytes:
         codeword = outer.encode(random.randbytes(outer.k))

@@ -31,6 +31,11 @@ class Multiplier(Dimensions):
             sources[f"hqc_{module}.sv"] = rtl(f"blocks/poly_mult/{module}", multiplier=self)
         return sources
 
+    def outer_ram_sources(self) -> dict[str, str]:
+        """Return just the files of the RAMs that stand outside the multiplier."""
+        dense_ram = rtl("blocks/poly_mult/dense_ram", multiplier=self)
+        return ram_source(self.memory) | {"hqc_dense_ram.sv": dense_ram}
+
     def timing(self) -> MultiplierTiming:
         """Return the cycle counts that follow from the loader and the pipeline."""
         return MultiplierTiming(

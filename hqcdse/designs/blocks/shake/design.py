@@ -60,6 +60,11 @@ class Shake(RtlDesign):
         return self.parallel_slices < LANE_BITS
 
     @property
+    def block(self) -> Self:
+        """The hardware of this point, which is the design itself."""
+        return self
+
+    @property
     def contract(self) -> Contract:
         """The ports of `hqc_shake`, its handshakes and their rules."""
         return SHAKE_CONTRACT
