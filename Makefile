@@ -27,6 +27,7 @@ benchmark: .venv/installed-dev tools
 	$(BIN)/python benchmarks/report_size.py
 	$(BIN)/python benchmarks/reader_scaling.py
 	$(BIN)/python benchmarks/search_quality.py
+	$(BIN)/python benchmarks/prediction_speed.py
 	$(BIN)/python benchmarks/clock_estimate.py
 	$(BIN)/python benchmarks/sweep_overhead.py
 

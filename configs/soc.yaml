@@ -4,7 +4,7 @@ sweeps:
     preset: balanced
     parameters:
       level: 1
-      revision: [2025-08-22, 2026-10-12]
+      revision: [2021-06-06, 2025-08-22, 2026-10-12]
       key_slots: 2
       self_test: "on"
       bus: axi4-lite
@@ -13,5 +13,15 @@ sweeps:
     preset: balanced
     parameters:
       level: 1
-      revision: 2026-10-12
+      revision: [2025-08-22, 2026-10-12]
       key_slots: 2
+  # In the revision in which the study routed has the plain core.
+  - design: hqc_kem
+    flow: nextpnr
+    preset: balanced
+    parameters:
+      level: 1
+      revision: 2021-06-06
+      key_slots: 2
+      self_test: "on"
+      bus: axi4-lite

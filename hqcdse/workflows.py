@@ -36,36 +36,58 @@ class Outcome:
     results: store.Results
     folder: Path | None
     tool_failed: bool  # true even if the rows do not show it, because earlier figures were kept
+    interrupted: bool = False  # whether the rows are only those that had finished
 
 
 def run_sweep(
-    space: Space, options: Options, output: Path | None, observer: Observer, *, config: Path
+    space: Space,
+    options: Options,
+    output: Path | None,
+    observer: Observer,
+    *,
+    config: Path | None,
+    returns_when_interrupted: bool = False,
 ) -> Outcome:
-    """Run a sweep, and write its export and its results folder if they are asked for."""
+    """Run a sweep, and write its export and its results folder if they are asked for.
+
+    `config` is the file that the space was read from, if there is one.
+    """
     if options.export:
         export.check_request(options.export, output, space)
     with ExitStack() as held:
         sweep = held.enter_context(closing(Sweep(space, options, observer=observer)))
         folder = None
         if output:
-            reference = config_reference(config, output)
+            reference = config_reference(config, output) if config else None
             inputs = {name for point in space.points for name in point.inputs}
             folder = _ResultsFolder(output, inputs, held, config=reference)
         if options.export:
             held.enter_context(locked_folder(options.export))
             export.claim_folder(options.export)
 
-        if folder:
-            results = sweep.run(folder.earlier, folder.write_log)
-        else:
-            results = sweep.run(EarlierResults(None, ()), write_log=None)
+        earlier = folder.earlier if folder else EarlierResults(None, ())
+        interrupted = False
+        try:
+            results = sweep.run(earlier, folder.write_log if folder else None)
+        except KeyboardInterrupt:
+            if not returns_when_interrupted or not sweep.recorded_points or options.export:
+                raise
+            interrupted = True
+            results = sweep.results_so_far()
+            if earlier.records or earlier.problem:
+                folder = None  # A part of a sweep never replaces the rows that a folder has.
         tops = tops_by_design(sweep.recorded_points)
         if folder:
             documents = sweep.documents(folder.files_among_logs())
             folder.write(results, tops, space.goal, observer.note, documents)
         if options.export:
             export.write_export(options.export, sweep, tops, output, observer.note)
-    return Outcome(results=results, folder=output, tool_failed=sweep.tool_failed)
+    return Outcome(
+        results=results,
+        folder=output if folder else None,
+        tool_failed=sweep.tool_failed,
+        interrupted=interrupted,
+    )
 
 
 def import_export(folder: Path, output: Path | None, note: Note) -> Outcome:

@@ -177,6 +177,19 @@ def test_docs_give_the_routed_core_as_a_share_of_the_baseline():
     assert f"time and LUTs is **{ratio:.3f}**" in readme
 
 
+def test_the_additions_for_a_system_on_chip_are_cheap_and_stand_in_the_docs():
+    page = (ROOT / "docs/results.md").read_text()
+    *synthesised, routed = committed("soc")
+    for row in synthesised:
+        added = row["lut"] / level_1_core("balanced", row["revision"])["lut"] - 1
+        assert added <= 0.12
+        assert f"| {row['cycles_decaps']:,} | {row['cycles_decaps_slot']:,} |" in page
+        assert (
+            f"| {row['lut']:,} | {row['ff']:,} | {row['bram36']:g} | {100 * added:.1f} % |" in page
+        )
+    assert f"{routed['mhz']:.1f} MHz on {routed['lut']:,} LUT4s" in page
+
+
 def test_docs_give_the_rows_in_standard_cells():
     page = (ROOT / "docs/results.md").read_text()
     for row in committed("cells"):

@@ -6,6 +6,7 @@ import json
 import re
 
 import pytest
+from bs4 import BeautifulSoup
 from helpers import HOSTILE, row, stored
 from hypothesis import given
 from hypothesis import strategies as st
@@ -107,8 +108,20 @@ def test_text_stays_text(cli, tmp_path, name, shown):
     assert shown in text
     assert name == "csv" or "est." in text
     if name == "html":
-        assert text.count("<script") == 1  # our own
-        assert not re.search(r'(src|href)="[^#]', text)
+        page = BeautifulSoup(text, "html.parser")
+        # Ours are the rows as data, the page's script, plotly and the explorer's script.
+        assert [script.get("type") for script in page("script")] == [
+            "application/json",
+            *[None] * 3,
+        ]
+        assert "<" not in page.script.string
+        links = [
+            link
+            for tag in page()
+            for key, link in tag.attrs.items()
+            if key.endswith(("src", "href"))
+        ]
+        assert all(link.startswith("#") for link in links)
 
 
 @pytest.mark.parametrize("name", ["table", "md", "latex", "html"])
@@ -118,7 +131,11 @@ def test_reports_show_where_cycles_and_luts_go(cli, tmp_path, name):
     text = cli(
         "report", stored(tmp_path / "r", row(**shares), failed), "--format", name, "--no-published"
     ).stdout
+    if name == "html":
+        page = BeautifulSoup(text, "html.parser")
+        assert len(page("svg")) == 3
+        text = page.get_text(" ")
     assert "LUTs per unit" in text
     below_title = text[text.index("cycles per unit") :]
     assert re.search(r"io\b.*control.*all.*877\D+123\D+1,000", below_title, re.DOTALL)
-    assert text.count("<svg") == (3 if name == "html" else 0)
+    assert "<svg" not in text

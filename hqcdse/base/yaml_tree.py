@@ -28,11 +28,12 @@ _MERGE_KEY = "<<"
 
 
 class NodeKind(StrEnum):
-    """The three shapes of YAML. Each value is the word that error messages use."""
+    """The shapes of a node. Each value is the word that error messages use."""
 
     VALUE = "value"
     LIST = "list"
     MAPPING = "mapping"
+    FUNCTION = "function"  # Only a config that is written in Python can hold one.
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,8 @@ class Node:
     The argument `what` of each method says what the node is for, in an error message.
     """
 
-    place: str  # "file:line"
-    value: "str | list[Node] | list[Entry]"
+    place: str  # "file:line", or the keys that lead to it in a Python mapping
+    value: "str | list[Node] | list[Entry] | Callable[..., object]"
     kind: str
 
     @staticmethod
@@ -63,7 +64,7 @@ class Node:
 
     def items(self, what: str) -> "list[Node]":
         """Return the items of a list. Any other node counts as a list of one item."""
-        if self.kind != NodeKind.LIST:
+        if self.kind != NodeKind.LIST or not isinstance(self.value, list):
             return [self]
         if not self.value:
             raise self.error(f"{what} is an empty list")
@@ -71,7 +72,9 @@ class Node:
 
     def entries(self, what: str) -> "list[Entry]":
         """Return the entries of a mapping. An empty value counts as a mapping with none."""
-        if self.kind != NodeKind.MAPPING and self.value != "":
+        if self.value == "":
+            return []
+        if self.kind != NodeKind.MAPPING or not isinstance(self.value, list):
             raise self.error(f"{what} must hold `key: value` lines, not a {self.kind}")
         return [entry for entry in self.value if isinstance(entry, Entry)]
 

@@ -16,6 +16,7 @@ _parse_seed = shared.hex_value(SEED_BYTES)
 @click.command()
 @click.argument("scheme")
 @shared.revision_option
+@shared.own_set_options
 @click.option("--count", type=click.IntRange(min=1), help="Records to write.  [default: 100]")
 @click.option(
     "--entropy", metavar="HEX", callback=_parse_seed, help="48 bytes for the master seed."
@@ -29,6 +30,10 @@ _parse_seed = shared.hex_value(SEED_BYTES)
 def kat(
     scheme: str,
     revision: str | None,
+    n1: int | None,
+    copies: int | None,
+    w: int | None,
+    wr: int | None,
     count: int | None,
     entropy: bytes | None,
     seed: bytes | None,
@@ -50,7 +55,7 @@ def kat(
 
     if seed and (entropy or count not in (None, 1)):
         raise click.UsageError("--seed gives one record; it takes no --entropy or --count")
-    model = kem(scheme, revision, multiplier=multiplier)
+    model = kem(scheme, revision, multiplier=multiplier, n1=n1, copies=copies, w=w, wr=wr)
     format_name = format_for(format_name, output, default="rsp")
     packing = Packing(word_bits=word_bits, byte_order=byte_order)
     if count is None:

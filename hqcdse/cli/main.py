@@ -15,6 +15,7 @@ from hqcdse.cli.check import check
 from hqcdse.cli.designs import designs
 from hqcdse.cli.diff import diff
 from hqcdse.cli.doctor import doctor
+from hqcdse.cli.failure_rate import failure_rate
 from hqcdse.cli.generate import generate
 from hqcdse.cli.import_reports import import_reports
 from hqcdse.cli.kat import kat
@@ -65,6 +66,7 @@ class _Commands(click.Group):
         generate,
         kat,
         vectors,
+        failure_rate,
         check,
         verify,
         import_reports,

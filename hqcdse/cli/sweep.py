@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -54,7 +55,7 @@ def sweep(
     flow: str | None,
     scheduler: str | None,
     dry_run: bool,
-    **search: object,
+    **search: Any,
 ) -> None:
     """Verify and measure each point of a config.
 
@@ -95,8 +96,7 @@ def sweep(
         output = default_folder(config_path, space)
         if output.name != space.name:
             note(f"{output.with_name(space.name)} is another config's, so this one uses {output}")
-    builds = min(len(space.points), space.goal.budget or len(space.points))
-    with sweep_progress(builds, output / store.LOGS) as observer:
+    with sweep_progress(space.most_builds, output / store.LOGS) as observer:
         outcome = run_sweep(space, options, output, observer, config=config_path)
     status = finish_sweep(outcome, fine=(Status.OK, Status.PENDING, Status.PREDICTED))
     if export:

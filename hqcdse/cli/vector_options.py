@@ -31,6 +31,16 @@ jobs_option = click.option(
 )
 
 
+def own_set_options(command: F) -> F:
+    """Add the options that make a parameter set of the user's own."""
+    return all_of(
+        click.option("--n1", type=int, help="Your own set: bytes in a Reed-Solomon codeword."),
+        click.option("--copies", type=int, help="Your own set: copies of each Reed-Muller word."),
+        click.option("--w", type=int, help="Your own set: the weight of x and y."),
+        click.option("--wr", type=int, help="Your own set: the weight of r1, r2 and e."),
+    )(command)
+
+
 def export_options(formats: str) -> Callable[[F], F]:
     """Return the options that say how and where vectors are written."""
     return all_of(

@@ -16,6 +16,7 @@ from hqcdse.schemes import kem
 @click.command()
 @click.argument("scheme")
 @shared.revision_option
+@shared.own_set_options
 @click.option(
     "--block", "blocks", metavar="NAME", multiple=True, help="Only this block or operation."
 )
@@ -39,6 +40,10 @@ from hqcdse.schemes import kem
 def vectors(
     scheme: str,
     revision: str | None,
+    n1: int | None,
+    copies: int | None,
+    w: int | None,
+    wr: int | None,
     blocks: tuple[str, ...],
     seed: str,
     key_seed: bytes | None,
@@ -60,7 +65,7 @@ def vectors(
     from hqcdse.vectors.packing import Packing
     from hqcdse.vectors.suite import given_values, sized_vector_set, vector_set
 
-    model = kem(scheme, revision)
+    model = kem(scheme, revision, n1=n1, copies=copies, w=w, wr=wr)
     format_name = format_for(format_name, output, default="json")
     if format_name == "req":
         raise click.UsageError("the format req is for `hqcdse kat`")

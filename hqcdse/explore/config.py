@@ -1,4 +1,4 @@
-"""Reads a config file, and checks all of it before any work starts."""
+"""Reads a config, and checks all of it before any work starts."""
 
 import itertools
 import math
@@ -12,8 +12,9 @@ from typing import Any, TypeVar
 
 from hqcdse.base.errors import InputError, choose, folded, unknown_name
 from hqcdse.base.files import data_folder
+from hqcdse.base.python_tree import python_tree
 from hqcdse.base.subject import Value
-from hqcdse.base.yaml_tree import Entry, Node, read_yaml
+from hqcdse.base.yaml_tree import Entry, Node, NodeKind, read_yaml
 from hqcdse.designs.design import Design
 from hqcdse.designs.registry import DESIGNS, find_design
 from hqcdse.designs.user.description import load_own_design
@@ -28,10 +29,12 @@ from hqcdse.results.metrics import METRICS
 from hqcdse.results.row import COLUMNS
 
 MAX_POINTS = 100_000
+MAPPING_NAME = "sweep"  # of a config that is no file
 
 _COMMON_KEYS = ("design", "flow", "preset", "parameters")  # each flow adds keys of its own
 
 Parsed = TypeVar("Parsed")
+ConfigSource = str | PathLike[str] | Mapping[str, object]
 Keys = dict[str, Node]
 Load = Callable[[Path], type[OwnDesign]]  # from the path that a config gives
 
@@ -70,19 +73,46 @@ def packaged_configs() -> dict[str, Path]:
     return {path.stem: path for path in paths}
 
 
-def load_config(source: str | PathLike[str], flow: str | None = None, **search: object) -> Config:
-    """Read a file, or the packaged config of that name.
+def load_config(
+    source: ConfigSource,
+    flow: str | None = None,
+    *,
+    metrics: Mapping[str, object] | None = None,
+    **search: object,
+) -> Config:
+    """Read a mapping, a file, or the packaged config of that name.
 
-    `flow`, and any of `strategy`, `budget` and `seed`, override those in the config.
+    `flow`, and any of `strategy`, `budget` and `seed`, override those in the config. `metrics`
+    come after the config's own.
     """
+    if isinstance(source, Mapping):
+        root = python_tree(source, "config")
+        return read_config(root, Path(MAPPING_NAME), flow, metrics=metrics, **search)
+    if not isinstance(source, str | PathLike):
+        raise InputError(f"a config is a mapping or a file, not a {type(source).__name__}")
     path = locate(Path(source), packaged_configs())
-    root = read_yaml(path)
+    return read_config(read_yaml(path), path, flow, metrics=metrics, **search)
+
+
+def read_config(
+    root: Node,
+    path: Path,
+    flow: str | None = None,
+    *,
+    metrics: Mapping[str, object] | None = None,
+    **search: object,
+) -> Config:
+    """Read a config's tree. It is named after `path`, and its own paths start from there."""
     keys = _by_key(root, "a config", known=(*_sweep_keys(), "sweeps", *SEARCH_KEYS))
 
     goal_keys = {key: keys.pop(key) for key in SEARCH_KEYS if key in keys}
     for key, value in search.items():
         if value is not None:
             goal_keys[key] = Node.scalar(f"--{key}", str(value))
+    if metrics:
+        own = goal_keys["metrics"].entries("metrics") if "metrics" in goal_keys else []
+        added = python_tree(metrics, "metrics").entries("metrics")
+        goal_keys["metrics"] = Node("metrics", [*own, *added], NodeKind.MAPPING)
 
     load = cache(partial(_own_design, path.parent))
     # A user cannot put a file beside a packaged config, so that looks in the working folder.
@@ -103,6 +133,7 @@ def load_config(source: str | PathLike[str], flow: str | None = None, **search: 
         goal_keys,
         [grid.design for grid in grids],
         flow_figures=[figure for grid in grids for figure in grid.flow.figures],
+        settings=[name for grid in grids for name in grid.settings],
     )
     return Config(name=path.stem, grids=grids, goal=goal)
 

@@ -17,7 +17,7 @@ from hqcdse.explore.records import (
     with_figures,
 )
 from hqcdse.explore.search.goal import Goal
-from hqcdse.explore.verdicts import VERDICTS, goal_from_json, judged
+from hqcdse.explore.verdicts import VERDICTS, goal_from_json, judged_results
 from hqcdse.flows.exportable import ExportableFlow, ForeignReportError, store_imported
 from hqcdse.flows.flow import Measurement
 from hqcdse.flows.registry import find_flow
@@ -135,9 +135,8 @@ def _with_records(
             "objectives and constraints. Sweep again to fill them: it uses the imported reports."
         )
         records = [with_figures(record, dict.fromkeys(VERDICTS)) for record in records]
-    else:
-        records = judged(records, goal, repeats)
-    return store.Results.from_records(results.name, records, results.skipped, repeats)
+        return store.Results.from_records(results.name, records, results.skipped, repeats)
+    return judged_results(results.name, records, goal, skipped=results.skipped, repeats=repeats)
 
 
 def _measured(record: Record, measurement: Measurement) -> Record:

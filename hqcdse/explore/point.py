@@ -56,13 +56,14 @@ class Point:
         return self.log_name.removesuffix("log") + suffix.removeprefix(".")
 
     def record(self, status: Status, reason: str | None = None) -> Record:
-        """Return a record of this point that has no figures yet."""
+        """Return a record of this point that has only the figures of its parameter set."""
         return Record(
             identity=Identity(design=self.design.name, flow=self.flow.name, preset=self.preset),
             parameters=self.design.model_dump(),
             settings=self.settings.columns(),
             status=status,
             reason=reason,
+            figures=self.design.scheme_figures(),
             provenance=Provenance(
                 part=self.settings.part_name(),
                 task=self.design.task() or None,

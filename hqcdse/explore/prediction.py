@@ -6,7 +6,7 @@ from dataclasses import replace
 from hqcdse.base.parts import RESOURCES
 from hqcdse.designs.design import Predictable, Unit
 from hqcdse.explore.point import Point
-from hqcdse.explore.records import with_derived_figures
+from hqcdse.explore.records import with_derived_figures, with_figures
 from hqcdse.results.bases import Basis
 from hqcdse.results.record import Record, Status
 from hqcdse.results.row import Cell
@@ -25,16 +25,24 @@ def predicted_record(point: Point, unit_figures: Mapping[Unit, Mapping[str, floa
     """Add up the areas of a point's units, and take the clock of the slowest."""
     design = _predictable(point)
     terms = [(count, unit_figures[unit]) for count, unit in design.area_terms()]
-    figures: dict[str, Cell] = {**design.predicted_figures()}
+    figures: dict[str, Cell] = {}
     for resource in RESOURCES:
         figures[resource] = sum(count * unit[resource] for count, unit in terms)
     # A term with a negative count takes a unit's area away, and says nothing of the clock.
     figures["mhz"] = min(unit["mhz"] for count, unit in terms if count > 0)
 
-    record = point.record(Status.PREDICTED)
+    record = with_figures(predicted_cycles_record(point), figures)
     basis = Basis.PREDICTED.value
-    provenance = replace(record.provenance, cycles_basis=basis, area_basis=basis, mhz_basis=basis)
-    return with_derived_figures(replace(record, figures=figures, provenance=provenance))
+    provenance = replace(record.provenance, area_basis=basis, mhz_basis=basis)
+    return with_derived_figures(replace(record, provenance=provenance))
+
+
+def predicted_cycles_record(point: Point) -> Record:
+    """Return what can be predicted with no tool: the cycles, and neither area nor clock."""
+    record = point.record(Status.PREDICTED)
+    figures = {**_predictable(point).predicted_figures(), **record.figures}
+    provenance = replace(record.provenance, cycles_basis=Basis.PREDICTED.value)
+    return replace(record, figures=figures, provenance=provenance)
 
 
 def _predictable(point: Point) -> Predictable:

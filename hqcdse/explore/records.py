@@ -10,6 +10,7 @@ from hqcdse.flows.flow import Measurement
 from hqcdse.results.bases import Basis
 from hqcdse.results.figures import find_figure
 from hqcdse.results.metrics import METRICS, with_time
+from hqcdse.results.parameter_sets import SET_FIGURES
 from hqcdse.results.record import Provenance, Record, Status
 from hqcdse.results.row import OWN_TESTBENCH, Cell
 from hqcdse.simulation.verification import Verified
@@ -30,7 +31,7 @@ def verified_record(point: Point, design: Verified) -> Record:
         cycles_basis=Basis.SIMULATED.value if "cycles" in design.figures else None,
         sources_sha256=sources_digest(design.subject),
     )
-    return replace(record, figures=design.figures, provenance=provenance)
+    return replace(record, figures={**design.figures, **record.figures}, provenance=provenance)
 
 
 def sources_digest(subject: Subject) -> str:
@@ -82,7 +83,7 @@ def failed_record(record: Record, status: Status, reason: str) -> Record:
         hqcdse_version=record.provenance.hqcdse_version,
         sources_sha256=record.provenance.sources_sha256,
     )
-    figures = dict.fromkeys(record.figures)
+    figures = {name: cell if name in SET_FIGURES else None for name, cell in record.figures.items()}
     return replace(record, status=status, reason=reason, figures=figures, provenance=provenance)
 
 

@@ -10,7 +10,7 @@ from hqcdse.base.errors import InputError
 from hqcdse.designs.design import IllegalError
 from hqcdse.explore.config import Config
 from hqcdse.explore.point import Point, point_label
-from hqcdse.explore.search.goal import Goal
+from hqcdse.explore.search.goal import Goal, Strategy
 from hqcdse.explore.search.trial import Place
 
 
@@ -32,11 +32,19 @@ class Space:
     places: list[Place]  # where each point lies in its grid, for a search
     goal: Goal
 
+    @property
+    def most_builds(self) -> int:
+        """The number of points that a sweep builds, unless its search ends early."""
+        if self.goal.strategy is Strategy.PREDICT:
+            return 0
+        return min(len(self.points), self.goal.budget or len(self.points))
+
     def contests(self) -> list[Contest]:
         """Group the points that compete, and share the budget as evenly as the groups allow."""
-        groups: dict[tuple[str, str], list[int]] = {}
+        groups: dict[tuple[str, object], list[int]] = {}
         for index, point in enumerate(self.points):
-            groups.setdefault((point.kind, point.design.task()), []).append(index)
+            task = self.goal.contested_task(point.design.task())
+            groups.setdefault((point.kind, task), []).append(index)
         if self.goal.budget is None:
             return [Contest(indices=group, budget=None) for group in groups.values()]
 
@@ -104,8 +112,8 @@ def _combinations(axes: Mapping[str, list[Any]]) -> Iterator[dict[str, Any]]:
 
 
 def _may_meet(goal: Goal, point: Point) -> bool:
-    """Check those of the constraints that need no build, because they name parameters alone."""
-    row = point.inputs
+    """Check those of the constraints that need no build, because the parameters decide them."""
+    row = point.inputs | point.design.scheme_figures()
     for constraint in goal.constraints:
         can_be_checked = all(column in row for column in constraint.columns)
         if can_be_checked and not constraint.holds(row):

@@ -18,7 +18,7 @@ from hqcdse.explore.search.goal import PREDICTING, Strategy
 from hqcdse.explore.search.strategies import run_strategy
 from hqcdse.explore.search.trial import Trial
 from hqcdse.explore.space import Contest, Space
-from hqcdse.explore.verdicts import VERDICTS, judged
+from hqcdse.explore.verdicts import VERDICTS, judged_results
 from hqcdse.results.earlier import INCONCLUSIVE, EarlierResults
 from hqcdse.results.record import Record, Status
 from hqcdse.results.row import Row
@@ -117,6 +117,10 @@ class Sweep:
             for contest in self._space.contests():
                 self._search(contest)
 
+        return self.results_so_far()
+
+    def results_so_far(self) -> Results:
+        """Return the points that have finished, which after an interrupt are not all of them."""
         return self._results(self._records)
 
     def results_as_built(self) -> Results:
@@ -127,8 +131,10 @@ class Sweep:
         records = [by_index[index] for index in sorted(by_index)]
         kinds_of_settings = dict.fromkeys(type(point.settings) for point in self._points)
         repeats = [name for settings in kinds_of_settings for name in settings.repeats()]
-        records = judged(records, self.goal, repeats)
-        return Results.from_records(self._space.name, records, self._space.skipped, repeats)
+        space = self._space
+        return judged_results(
+            space.name, records, self.goal, skipped=space.skipped, repeats=repeats
+        )
 
     def _predict(self) -> None:
         units = units_of(self._points)
@@ -159,16 +165,18 @@ class Sweep:
         run_strategy(Trial(self.goal, places, budget, build))
 
     def _build(self, indices: Sequence[int]) -> list[Record]:
-        points = [self._points[index] for index in indices]
-        records = self._in_parallel(self._built, points, on_done=self._observer.point_finished)
-        for position, index in enumerate(indices):
-            record = records[position] = self._or_earlier(index, records[position])
-            prediction = self._records.get(index)
-            kept = {}
-            if prediction is not None:
-                kept = {f"predicted_{name}": prediction.figures[name] for name in _KEPT_PREDICTIONS}
-            self._records[index] = with_figures(record, kept)
-        return records
+        self._in_parallel(self._built, indices, on_done=self._finish)
+        return [self._records[index] for index in indices]
+
+    def _finish(self, index: int, built: Record) -> None:
+        """Record a point as soon as it is built, so that an interrupt does not lose it."""
+        record = self._or_earlier(index, built)
+        prediction = self._records.get(index)
+        kept = {}
+        if prediction is not None:
+            kept = {f"predicted_{name}": prediction.figures[name] for name in _KEPT_PREDICTIONS}
+        self._records[index] = with_figures(record, kept)
+        self._observer.point_finished(self._points[index], built)
 
     def _or_earlier(self, index: int, record: Record) -> Record:
         """Return the point's earlier measurement if this run gave none, and else `record`."""
@@ -186,21 +194,23 @@ class Sweep:
         )
         # An empty cell may be in a column that only another design's rows had.
         of_the_flow = {figure.name for figure in point.flow.figures}
+        outdated = {*_OF_ONE_SWEEP, *self._earlier.own_metrics}
         figures = {
             name: cell
             for name, cell in earlier.figures.items()
-            if (cell is not None or name in of_the_flow) and name not in _OF_ONE_SWEEP
+            if (cell is not None or name in of_the_flow) and name not in outdated
         }
         return replace(
             record,
             status=earlier.status,
             reason=earlier.reason,
-            figures=figures,
+            figures=figures | point.design.scheme_figures(),
             provenance=earlier.provenance,
         )
 
-    def _built(self, point: Point) -> Record:
+    def _built(self, index: int) -> Record:
         """Build one point and write its log. Any failure becomes its record."""
+        point = self._points[index]
         log = [f"{point.label}\n"]
         try:
             stage = partial(self._observer.stage_started, point)

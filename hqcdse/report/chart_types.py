@@ -21,7 +21,8 @@ class Style(Enum):
     SHAPE = auto()  # for the legend: a marker, of no colour
     SWATCH = auto()  # for the legend: a colour, of no marker
     BEHIND = auto()  # our other points
-    PREDICTED = auto()  # points that were not built
+    PREDICTED = auto()  # points that were not built, faint behind those that were
+    ONLY_PREDICTED = auto()  # such points where none was built
     LINE = auto()
     ALIKE = auto()  # published points whose area is from the same tool as ours
     UNLIKE = auto()  # other published points

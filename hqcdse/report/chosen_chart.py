@@ -5,7 +5,8 @@ from dataclasses import astuple, dataclass, replace
 from statistics import quantiles
 
 from hqcdse.base.errors import InputError
-from hqcdse.report.chart_types import Mark, Panel, Scatter, Series, Style, chart_name
+from hqcdse.base.parameter_sets import TRADED_FIGURES
+from hqcdse.report.chart_types import Evidence, Mark, Panel, Scatter, Series, Style, chart_name
 from hqcdse.report.evidence import evidence_of
 from hqcdse.report.front_charts import published_name
 from hqcdse.report.point_tables import naming_columns
@@ -15,6 +16,7 @@ from hqcdse.results.bases import clock_bases
 from hqcdse.results.conditions import column_named
 from hqcdse.results.devices import as_counted
 from hqcdse.results.metrics import rests_on_clock
+from hqcdse.results.parameter_sets import own_set_notes
 from hqcdse.results.pareto import AxisChooser
 from hqcdse.results.record import Status
 from hqcdse.results.row import Cell, Row, number
@@ -126,12 +128,18 @@ def chosen_chart(rows: list[Row], schema: Schema, choice: PlotChoice) -> Scatter
         )
         panels.append(panel)
 
+    legend = _legend(colours, markers)
+    key_lines = [*plotter.key, *own_set_notes(ours)]
+    if all(row["status"] == Status.PREDICTED for row in ours):
+        panels = [replace(panel, series=_as_only_predicted(panel.series)) for panel in panels]
+        legend = _as_only_predicted(legend)
+        key_lines.append("Our points are predictions. None was built or verified.")
     return Scatter(
         name=chart_name("plot", y, x),
         caption=f"{schema.heading(y)} against {schema.heading(x)}.",
         panels=panels,
-        legend=_legend(colours, markers),
-        key=plotter.key,
+        legend=legend,
+        key=key_lines,
     )
 
 
@@ -198,6 +206,16 @@ class _Plotter:
         return Mark(x=x, y=y, name=f"{name}: {shown(x)}, {shown(y)}", label=label)
 
 
+def _as_only_predicted(all_series: list[Series]) -> list[Series]:
+    """Make predictions the main points, since no built point needs to stand out from them."""
+    restyled = []
+    for series in all_series:
+        if series.style in (Style.PREDICTED, Style.POINTS, Style.SHAPE):
+            series = replace(series, style=Style.ONLY_PREDICTED, evidence=Evidence.MEASURED)
+        restyled.append(series)
+    return restyled
+
+
 def _axes(rows: list[Row], schema: Schema, choice: PlotChoice) -> tuple[str, str]:
     chooser = AxisChooser(schema)
     area = next(filter(None, map(chooser.area, rows)), None)
@@ -211,7 +229,7 @@ def _quantity(column: str, row: Row, schema: Schema) -> str:
     figure = schema.figure(column)
     if figure is None:
         return column.replace("_", " ")
-    if column in ("lut", "cycles", "gate_equivalents"):
+    if column in ("lut", "cycles", "gate_equivalents", *TRADED_FIGURES):
         return as_counted(figure, row).quantity
     heading = figure.heading.replace("_", " ")
     counts_lut4s = "LUT4" in as_counted(schema.figure("lut") or figure, row).quantity

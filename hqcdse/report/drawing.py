@@ -37,6 +37,7 @@ _MOST_MARKS_IN_SVG = (
 
 _COLOURS = 10  # in matplotlib's cycle
 _MARKERS = "os^Dv<>Ph"
+_MARKERS_OF_PREDICTIONS = "+x1234|_"  # They are mere strokes, unlike those of built points.
 _HATCHES = ("", "///", "...", "\\\\\\", "xxx", "|||", "---", "ooo")  # They tell bars apart in grey.
 # A unit's place in this list gives it the same colour in every plot.
 _UNITS = ("multiplier", "shake", "sampler", "decoder", "encoder", "operands", "io", "control")
@@ -49,6 +50,7 @@ _LOOKS: dict[Style, dict[str, Any]] = {
     Style.SWATCH: {"linewidth": 5, "marker": ""},
     Style.BEHIND: {"linestyle": "", "markersize": 4, "alpha": 0.45},
     Style.PREDICTED: {"linestyle": "", "marker": "+", "markersize": 3, "alpha": 0.3, "zorder": 1},
+    Style.ONLY_PREDICTED: {"linestyle": "", "markersize": 7, "markeredgewidth": 1.4},
     Style.LINE: {"linewidth": 1, "markersize": 4},
     Style.ALIKE: {"linestyle": "", "marker": "*", "markersize": 10, "color": "black"},
     Style.REMEASURED: {"linestyle": "", "marker": "d", "markersize": 7, "color": "black"},
@@ -137,11 +139,11 @@ def _with_titles(text: str, group: str, marks: Sequence[Mark]) -> str:
     return text[:start] + re.sub(r"(<use [^>]*)/>", titled, text[start:end]) + text[end:]
 
 
-def _figure(page: Page, height: float) -> "Figure":
+def _figure(page: Page, height: float, kind: "type[Figure] | None" = None) -> "Figure":
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(page.width, height))
+    figure = (kind or Figure)(figsize=(page.width, height))
     FigureCanvasAgg(figure)  # Labels are measured on it.
     return figure
 
@@ -170,8 +172,8 @@ def _lines(texts: list[str]) -> int:
     return sum(text.count("\n") + 1 for text in texts)
 
 
-def scatter_figure(chart: Scatter, page: Page) -> "Figure":
-    """Lay out, from the top: a grid of panels, the legend, and the key."""
+def scatter_figure(chart: Scatter, page: Page, kind: "type[Figure] | None" = None) -> "Figure":
+    """Lay out, from the top: panels, the legend, and the key. `kind` is the figure's class."""
     has_names = bool(chart.panels[0].x_names)
     least_width = 1.7 if has_names else 3.2
     across = max(1, min(len(chart.panels), 3, int(page.width / least_width)))
@@ -197,7 +199,7 @@ def scatter_figure(chart: Scatter, page: Page) -> "Figure":
         1.1 * math.ceil(_lines(names) / legend_columns), page.font_size
     )
 
-    figure = _figure(page, legend_top + down * cell_height + 0.1)
+    figure = _figure(page, legend_top + down * cell_height + 0.1, kind)
     for index, panel in enumerate(chart.panels):
         row, column = divmod(index, across)
         axes = _axes(
@@ -294,9 +296,10 @@ def _draw_panel(axes: "Axes", panel: Panel, name: str, page: Page) -> None:
 def look_of(series: Series) -> dict[str, Any]:
     """Return the properties of the line that draws a series."""
     marker = series.colour if series.marker is None else series.marker
+    markers = _MARKERS_OF_PREDICTIONS if series.style is Style.ONLY_PREDICTED else _MARKERS
     look: dict[str, Any] = {
         "color": f"C{series.colour % _COLOURS}",
-        "marker": _MARKERS[marker % len(_MARKERS)],
+        "marker": markers[marker % len(markers)],
         "fillstyle": _FILLINGS[series.evidence],
     }
     return look | _LOOKS[series.style]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from hqcdse.report.chart_types import Evidence
 from hqcdse.results.bases import Basis, checked_against_model, clock_basis, cycles_basis
 from hqcdse.results.figures import Role
-from hqcdse.results.metrics import rests_on_clock, rests_on_cycles
+from hqcdse.results.metrics import METRICS, rests_on_clock, rests_on_cycles
 from hqcdse.results.row import Row
 from hqcdse.results.schema import Schema
 
@@ -22,12 +22,16 @@ def evidence_of(row: Row, columns: Iterable[str], schema: Schema) -> Evidence:
     found = Evidence.MEASURED
     for column in columns:
         figure = schema.figure(column)
-        if rests_on_cycles(column) and not checked_against_model(row):
+        # What a user's own metric rests on is not recorded, so it may be anything.
+        is_own_metric = figure is not None and figure.role is Role.METRIC and column not in METRICS
+        on_cycles = is_own_metric or rests_on_cycles(column)
+        on_clock = is_own_metric or rests_on_clock(column)
+        if on_cycles and not checked_against_model(row):
             return Evidence.OWN_TESTBENCH
         if (
             (figure is not None and figure.role in (Role.ESTIMATE, Role.BOUND))
-            or (rests_on_clock(column) and has_estimated_clock(row))
-            or (rests_on_cycles(column) and cycles_basis(row) in _ESTIMATES)
+            or (on_clock and has_estimated_clock(row))
+            or (on_cycles and cycles_basis(row) in _ESTIMATES)
         ):
             found = Evidence.ESTIMATED
     return found

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from hqcdse.base.operations import OPERATIONS
+from hqcdse.base.parameter_sets import TRADED_FIGURES
 from hqcdse.report.qualifiers import qualified
 from hqcdse.report.tables import OWN_COUNT_MARK, Table, TableKind, describe, metric_notes
 from hqcdse.results.bases import (
@@ -15,6 +16,7 @@ from hqcdse.results.bases import (
 )
 from hqcdse.results.devices import device_family
 from hqcdse.results.figures import Role
+from hqcdse.results.parameter_sets import is_of_own_set, own_set_notes
 from hqcdse.results.record import Status
 from hqcdse.results.row import COLUMNS, Row, filled, varied
 from hqcdse.results.schema import Schema
@@ -74,8 +76,11 @@ def point_table(design: str, rows: list[Row], schema: Schema, *, brief: bool) ->
     columns += filled(schema.main_figures, rows)
     if not brief:
         columns += filled(_detail_columns(rows[0], schema), rows)
+    elif any(map(is_of_own_set, rows)):
+        columns += filled(TRADED_FIGURES, rows)
 
     notes = [
+        *own_set_notes(rows),
         *provenance_notes(rows),
         *median_notes(rows, schema),
         *metric_notes(columns, schema),

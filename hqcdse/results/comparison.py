@@ -17,6 +17,7 @@ from hqcdse.results.bases import (
     is_software,
 )
 from hqcdse.results.devices import counts_lut4s, device_of, is_in_cells, other_technology
+from hqcdse.results.parameter_sets import is_of_own_set
 from hqcdse.results.record import Status
 from hqcdse.results.row import Row, job_design
 
@@ -66,11 +67,12 @@ class Comparison:
 def comparisons(rows: list[Row], published: list[Row]) -> list[Comparison]:
     """Return one comparison for each job of ours that someone has published figures for.
 
-    Our rows for ECP5, and those for each cell library, get comparisons of their own.
+    Our rows for ECP5, and those for each cell library, get comparisons of their own. Rows of a
+    user's own parameter set get none, since no published design does their job.
     """
     rows_by_job: dict[object, list[Row]] = {}
     for row in rows:
-        if row["status"] in (Status.OK, Status.DOES_NOT_FIT):
+        if row["status"] in (Status.OK, Status.DOES_NOT_FIT) and not is_of_own_set(row):
             key = (job_design(row), other_technology(row), *_job(row).items())
             rows_by_job.setdefault(key, []).append(row)
 

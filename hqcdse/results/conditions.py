@@ -110,6 +110,11 @@ def condition_from_json(entry: object) -> Condition:
     raise InputError(f"cannot read the condition {excerpt(str(entry))}")
 
 
+def true_name(text: str) -> str:
+    """Return the proper spelling of a column's name, whether or not any row has that column."""
+    return _ALIASES.get(folded(text), folded(text))
+
+
 def column_named(text: str, columns: Collection[str]) -> str:
     """Return the column or metric that a user means by `text`."""
     known = dict.fromkeys([*columns, *METRICS])

@@ -13,7 +13,7 @@ from hqcdse.results.sheet import FORMULA, SheetFormat, read_sheet
 # A header is recognised by these columns, and no row may leave them empty.
 _KEYS = ("design", "status")
 # A spreadsheet may write a negative figure as (1.5), which must not pass for text.
-_SIGNED_FIGURES: dict[str, type] = {"outrun_log2": float, "slack_ns": float}
+_SIGNED_FIGURES: dict[str, type] = {"outrun_log2": float, "failure_rate": float, "slack_ns": float}
 _KINDS: dict[str, type] = COLUMNS | _SIGNED_FIGURES | {"revision": date}
 
 # The largest sweep has 100,000 points, and a row takes about 500 bytes.

@@ -7,6 +7,7 @@ from pathlib import Path
 from hqcdse.base.errors import InputError, folded
 from hqcdse.results import store
 from hqcdse.results.csv_format import MAX_BYTES, MAX_LINES
+from hqcdse.results.figures import find_figure
 from hqcdse.results.manifest import Manifest
 from hqcdse.results.record import Record, Status
 from hqcdse.results.row import COLUMNS, Cell, Row, column_names
@@ -42,6 +43,12 @@ class EarlierResults:
             self._read(folder, set(inputs))
         except InputError as error:
             self.problem = str(error)
+
+    @property
+    def own_metrics(self) -> list[str]:
+        """The names of the metrics that the earlier sweep's config defined."""
+        figures = self.results.schema.own_figures if self.results else ()
+        return [figure.name for figure in figures if find_figure(figure.name) is None]
 
     def record_of(self, record: Record) -> Record | None:
         """Return the earlier record of the same point, whatever its sources were."""

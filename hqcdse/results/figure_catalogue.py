@@ -82,6 +82,10 @@ _MAIN = (
 _OF_DESIGNS = (
     _figure("outrun_probability", Role.DETAIL, kind=float),
     _figure("outrun_log2", Role.DETAIL, kind=float),
+    _figure("pk_bytes", Role.DETAIL, "bytes of public key"),
+    _figure("ct_bytes", Role.DETAIL, "bytes of ciphertext"),
+    _figure("failure_rate", Role.DETAIL, "log2 of the bound on the failure rate", kind=float),
+    _figure("parameter_set", Role.DETAIL, kind=str, better=Better.NEITHER),
     _figure("lut_without_shake", Role.DETAIL, "LUTs"),
     _figure("memory_accesses", Role.DETAIL, "accesses"),
     _figure("static_bytes", Role.DETAIL, "bytes"),

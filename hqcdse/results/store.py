@@ -11,6 +11,7 @@ from hqcdse.base.files import json_text, read_marker
 from hqcdse.base.writing import atomic_file, own_folder
 from hqcdse.results.column_order import in_written_order, unlisted_schema
 from hqcdse.results.csv_format import csv_text, read_csv
+from hqcdse.results.figures import Figure
 from hqcdse.results.manifest import Manifest, schema_from_json, schema_to_json
 from hqcdse.results.pareto import mark_fronts
 from hqcdse.results.record import Record
@@ -39,10 +40,12 @@ class Results:
         records: Sequence[Record],
         skipped: Sequence[dict[str, str]] = (),
         repeats: Iterable[str] = (),
+        own_metrics: Iterable[Figure] = (),
     ) -> "Results":
         """Give the records the same columns, and work out their fronts."""
         rows = [record.to_row() for record in records]
         schema = schema_of(records, repeats)
+        schema = replace(schema, own_figures=(*schema.own_figures, *own_metrics))
         return cls(name, mark_fronts(aligned(rows, schema.inputs), schema), list(skipped), schema)
 
     @cached_property

@@ -4,6 +4,7 @@ import re
 
 from hqcdse.base.errors import InputError, choose, unknown_name
 from hqcdse.schemes.bike.kem import Bike
+from hqcdse.schemes.hqc.failure import failure_bound
 from hqcdse.schemes.hqc.kem import Hqc
 from hqcdse.schemes.hqc.params import LEVELS, Params
 from hqcdse.schemes.hqc.revisions import DEFAULT_REVISION, REVISIONS
@@ -22,15 +23,30 @@ _OTHER_NAMES = {
 }
 
 
-def kem(scheme: str, revision: str | None = None, *, multiplier: str = "sparse") -> Kem:
+def kem(
+    scheme: str,
+    revision: str | None = None,
+    *,
+    multiplier: str = "sparse",
+    n1: int | None = None,
+    copies: int | None = None,
+    w: int | None = None,
+    wr: int | None = None,
+) -> Kem:
     """Return the model of `scheme` ("hqc-1", "HQC-128", "bike-3", "ml-kem-768", ...) in a revision.
 
     HQC gives the same bytes with the `multiplier` "fafft" or "fafft-cached", only more slowly.
+    `n1`, `copies`, `w` and `wr` make a parameter set of your own, whose security is not assessed.
     The model is not constant-time and must not protect real secrets.
     """
     revisions = {model.revision: model for model in models(scheme)}
     name = next(iter(revisions)) if revision is None else str(revision)
     model = revisions[choose("revision", name, sorted(revisions))]
+    changes = {"n1": n1, "copies": copies, "w": w, "wr": wr}
+    if given := [name for name, value in changes.items() if value is not None]:
+        if not isinstance(model, Hqc):
+            raise InputError(f"{given[0]} is a parameter of HQC, not of {model.name}")
+        model = Hqc.of(model.params.changed(**changes))
     multiplier = choose("multiplier", multiplier, MULTIPLIERS)
     if multiplier == "sparse":
         return model
@@ -39,6 +55,25 @@ def kem(scheme: str, revision: str | None = None, *, multiplier: str = "sparse")
     from hqcdse.schemes.hqc.transformed import transformed  # numpy is slow to load
 
     return transformed(model, cached=multiplier == "fafft-cached")
+
+
+def failure_rate(
+    scheme: str,
+    revision: str | None = None,
+    *,
+    n1: int | None = None,
+    copies: int | None = None,
+    w: int | None = None,
+    wr: int | None = None,
+) -> float:
+    """Return log2 of the 2025 specification's bound on HQC's rate of decryption failures.
+
+    The arguments are those of `kem`. The bound says nothing of how hard a set is to attack.
+    """
+    model = kem(scheme, revision, n1=n1, copies=copies, w=w, wr=wr)
+    if not isinstance(model, Hqc):
+        raise InputError(f"the failure rate is worked out for HQC alone, not for {model.name}")
+    return failure_bound(model.params).failure_log2
 
 
 def models(scheme: str | None = None) -> list[Kem]:

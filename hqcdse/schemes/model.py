@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from hqcdse.base.errors import InputError
+from hqcdse.base.parameter_sets import NOT_STANDARD
 
 Rand = Callable[[int], bytes]
 Values = dict[str, bytes]  # byte strings under the specification's names
@@ -47,14 +48,20 @@ class Kem(ABC):
         return family
 
     @property
+    def own_parameters(self) -> Mapping[str, int]:
+        """The values of a user's own parameter set. A standard set has none."""
+        return {}
+
+    @property
     def title(self) -> str:
-        """The name and the revision, for messages."""
-        return f"{self.name}, revision {self.revision}"
+        """The name and the revision, for messages and for the heads of files."""
+        title = f"{self.name}, revision {self.revision}"
+        return f"{title} ({NOT_STANDARD})" if self.own_parameters else title
 
     @property
     def kat_header(self) -> str:
         """The name in the first line of a KAT file."""
-        return self.name
+        return self.title if self.own_parameters else self.name
 
     @property
     def kat_generator(self) -> KatGenerator:

@@ -1,12 +1,15 @@
 """The corner cases that every KEM has, and the search for inputs that reach a corner."""
 
-from collections.abc import Callable, Iterator, Sequence
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 
 from hqcdse.schemes.model import Kem, Trace
 from hqcdse.vectors.exchange import Exchange, decaps, round_trip
 from hqcdse.vectors.tags import Tag
+
+MOST_ATTEMPTS = 2000  # of one search, in a parameter set of the user's own
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,18 +45,32 @@ def holds_position(vector: str, position: int) -> Callable[[Trace], bool]:
     return holds
 
 
+def attempts_for(kem: Kem) -> Iterable[int]:
+    """Count the attempts of one search for a corner.
+
+    Each corner can be reached in a standard set. In a user's own it may be impossible, such as a
+    duplicate in a vector of weight 1, so there the search ends.
+    """
+    return range(MOST_ATTEMPTS) if kem.own_parameters else itertools.count()
+
+
 def find_inputs(
-    corners: Sequence[SamplerCorner], attempt: Callable[[], tuple[bytes, Trace]]
+    kem: Kem, corners: Sequence[SamplerCorner], attempt: Callable[[], tuple[bytes, Trace]]
 ) -> dict[SamplerCorner, bytes]:
-    """Repeat a random attempt until each corner has an input of its own that reaches it."""
+    """Repeat a random attempt until each corner has an input of its own that reaches it.
+
+    A corner that the attempts do not reach is left out.
+    """
     found: dict[SamplerCorner, bytes] = {}
-    while len(found) < len(corners):
+    for _ in attempts_for(kem):
         tried_input, trace = attempt()
         for corner in corners:
             if corner not in found and corner.occurs_in(trace):
                 found[corner] = tried_input
                 break
-    return {corner: found[corner] for corner in corners}
+        if len(found) == len(corners):
+            break
+    return {corner: found[corner] for corner in corners if corner in found}
 
 
 def altered_ciphertexts(kem: Kem, sk: bytes, ct: bytes, random: Random) -> Iterator[Exchange]:

@@ -37,6 +37,9 @@ class ExportFormat:
 
 def description(vectors: VectorSet) -> dict[str, object]:
     """Return the facts that start a manifest or a JSON export."""
+    own_set: dict[str, object] = {}
+    if vectors.kem.own_parameters:
+        own_set = {"parameter_set": vectors.kem.title, **vectors.kem.own_parameters}
     return {
         "generator": "hqcdse",
         "version": __version__,
@@ -44,6 +47,7 @@ def description(vectors: VectorSet) -> dict[str, object]:
         "kind": vectors.kind.value,
         "scheme": vectors.kem.scheme,
         "revision": vectors.kem.revision,
+        **own_set,
         **vectors.origin,
     }
 
@@ -79,6 +83,8 @@ def _write_response(vectors: VectorSet, _: Packing) -> Pieces:
 def _write_request(vectors: VectorSet, _: Packing) -> Pieces:
     """Write NIST's request file, which has the seeds and leaves the answers blank."""
     blanks = "".join(f"{name} =\n" for name in ANSWERS)
+    if vectors.kem.own_parameters:
+        yield f"{vectors.stem}.req", f"# {vectors.kem.title}\n\n"
     for index, vector in enumerate(vectors.groups[0].vectors):
         seed_line = _rsp_line("seed", vector.inputs["seed"])
         yield f"{vectors.stem}.req", f"count = {index}\n{seed_line}{blanks}\n"
@@ -130,6 +136,8 @@ def _write_memh(vectors: VectorSet, packing: Packing) -> Pieces:
     for group in vectors.groups:
         for index, vector in enumerate(group.vectors):
             comment = f"// {index} {vector.name}".rstrip()
+            if index == 0 and vectors.kem.own_parameters:
+                comment = f"// {vectors.kem.title}\n{comment}"
             for field, value in vector.values.items():
                 lines = [comment, *packing.hex_words(value)]
                 yield f"{group.name}.{field}.memh", "\n".join(lines) + "\n"

@@ -6,6 +6,7 @@ from typing import Any
 
 from hqcdse.base.errors import InputError
 from hqcdse.base.files import read_bytes, read_marker
+from hqcdse.base.parameter_sets import SET_PARAMETERS
 from hqcdse.schemes import kem
 from hqcdse.schemes.model import Trace
 from hqcdse.vectors.export import MANIFEST
@@ -31,7 +32,8 @@ def read_set(folder: Path) -> tuple[VectorSet, Packing]:
             Group(name=name, vectors=[_vector(entry) for entry in entries], count=len(entries))
             for name, entries in blocks.items()
         ]
-        model = kem(manifest["scheme"], manifest["revision"])
+        own_set: dict[str, Any] = {name: manifest.get(name) for name in SET_PARAMETERS}
+        model = kem(manifest["scheme"], manifest["revision"], **own_set)
     except (KeyError, TypeError, ValueError, AttributeError, RecursionError) as error:
         raise InputError(f"{folder}: damaged ({error!r}); write the vectors again") from None
     return VectorSet(kem=model, kind=SetKind.CORNER_SUITE, origin={}, groups=groups), packing

@@ -6,14 +6,16 @@ from pydantic import Field
 
 from hqcdse.designs.blocks.contract import WORD_BITS
 from hqcdse.designs.design import Level, RtlDesign, rtl
+from hqcdse.designs.parameter_set import HqcDesign
 from hqcdse.designs.parameters import revision_field
 from hqcdse.schemes.hqc.code import ConcatenatedCode
-from hqcdse.schemes.hqc.params import Params
 from hqcdse.schemes.hqc.reed_muller import CODEWORD_BITS
 
+_CYCLES_PER_SYMBOL = 1000  # This is far more than the slowest decoder needs.
 
-class Codec(RtlDesign):
-    """A design that works on the concatenated code of one level and revision."""
+
+class Codec(HqcDesign, RtlDesign):
+    """A design that works on the concatenated code of one parameter set."""
 
     task_parameters = ("level", "revision")
 
@@ -27,7 +29,7 @@ class Codec(RtlDesign):
 
     def cycle_limit(self) -> int:
         """Return far more cycles than any case takes, even when it is stalled."""
-        return 100_000
+        return max(100_000, _CYCLES_PER_SYMBOL * self.hqc.n1)
 
     def field_source(self) -> dict[str, str]:
         """Return the package of GF(256) arithmetic."""
@@ -42,17 +44,17 @@ class Codec(RtlDesign):
     @property
     def code(self) -> ConcatenatedCode:
         """The model of the code."""
-        return Params.of(self.level, self.revision).code
+        return self.hqc.code
+
+    @property
+    def code_name(self) -> str:
+        """The words for this code in a message."""
+        return f"level {self.level}" if self.hqc.is_standard else f"a code with n1 = {self.hqc.n1}"
 
     @property
     def k(self) -> int:
         """The bytes in a message."""
         return self.code.outer.k
-
-    @property
-    def n1(self) -> int:
-        """The symbols, of one byte each, in a Reed-Solomon codeword."""
-        return self.code.outer.length
 
     @property
     def t(self) -> int:
@@ -63,11 +65,6 @@ class Codec(RtlDesign):
     def parity(self) -> int:
         """The parity symbols in a Reed-Solomon codeword."""
         return 2 * self.t
-
-    @property
-    def copies(self) -> int:
-        """How many times each Reed-Muller codeword is repeated."""
-        return self.code.inner.copies
 
     @property
     def index_mask(self) -> int:
@@ -82,9 +79,9 @@ class Codec(RtlDesign):
     @property
     def symbol_words(self) -> int:
         """The stream words that encode one symbol."""
-        return self.copies * CODEWORD_BITS // WORD_BITS
+        return self.hqc.copies * CODEWORD_BITS // WORD_BITS
 
     @property
     def code_words(self) -> int:
         """The stream words in a whole codeword."""
-        return self.n1 * self.symbol_words
+        return self.hqc.n1 * self.symbol_words

@@ -76,7 +76,7 @@ class Assembler:
         self.instructions: list[Instruction] = []
         self._units = units
         self._recipe = recipe
-        self._hash = HashProgress(units.shake.timing(), MODES[0])  # The hash under way.
+        self._hash = HashProgress(units.shake_timing, MODES[0])  # The hash under way.
         # For each vector whose positions the multipliers hold, the share of the sampler's time
         # after which it is complete.
         self._sampled: dict[str, float] = {}
@@ -136,7 +136,7 @@ class Assembler:
 
     def absorb(self, hashed: Hash) -> None:
         """Start a hash, and absorb all of its input."""
-        self._hash = HashProgress(self._units.shake.timing(), hashed.function)
+        self._hash = HashProgress(self._units.shake_timing, hashed.function)
         opening = options(opens=True, mode=MODES.index(hashed.function))
         values = self.packed(hashed.inputs)
         for index, value in enumerate(values):
@@ -181,8 +181,9 @@ class Assembler:
             comment += f" from its word {from_word} on"
         if region != name:
             comment += f" into the region of {region}"
-        ragged = self._recipe.sizes[name] % WORD_BYTES != 0
-        flags = options(from_sponge=True, ragged=ragged)
+        # A vector's padding bits must be cleared even if its bytes fill its last word.
+        is_vector = self._recipe.sizes[name] == self._units.hqc.ring.bytes
+        flags = options(from_sponge=True, ragged=is_vector)
         self._squeeze(comment, region, flags, outcome=region, from_word=from_word)
 
     def compare_squeezed(self, comparison: Compare) -> None:
@@ -234,7 +235,7 @@ class Assembler:
         """Draw vectors from the XOF of a seed. They replace those that were drawn before."""
         self.absorb(shake_xof(self._units.hqc, step.seed))
         job_index = self._units.sampler_jobs.index(step.job)
-        timing = self._units.sampler.timing().jobs[job_index]
+        timing = self._units.sampler_timing.jobs[job_index]
         # The sampler's own timing assumes that a word of the stream is ready in every cycle.
         delays = [
             self._hash.waiting_cycles(words, timing.word_cycles) for words in timing.words_needed
@@ -261,7 +262,7 @@ class Assembler:
             region,
             flags,
             unit=unit,
-            unit_latency=self._units.multiplier.timing().repeat_cycles,
+            unit_latency=self._units.multiplier_timing.repeat_cycles,
             writes=(DENSE_OPERANDS[unit],),
         )
 
@@ -303,10 +304,10 @@ class Assembler:
         if step.message:
             awaits[UnitState.CODEWORD] = _ALL_OF_IT
 
-        timing = self._units.multiplier.timing()
+        timing = self._units.multiplier_timing
         cycles = timing.issue_cycles(step.weight)
         if destination is Destination.DECODER:
-            decoder = self._units.decoder.timing()
+            decoder = self._units.decoder_timing
             cycles = max(cycles, timing.terms(step.weight) + decoder.input_cycles)
 
         instruction = Instruction(
@@ -328,7 +329,7 @@ class Assembler:
 
     def store_decoded(self, region: str) -> None:
         """Write the decoder's message to a region."""
-        timing = self._units.decoder.timing()
+        timing = self._units.decoder_timing
         instruction = Instruction(
             comment=f"store the decoded {region}",
             engine=Engine.STORE,

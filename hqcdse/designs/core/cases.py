@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from hqcdse.base.bench import Case, under_pressure
-from hqcdse.designs.blocks.sampler.unit import SAFE_ACC_REJ
+from hqcdse.designs.blocks.sampler.unit import safe_acc_rej
 from hqcdse.schemes.hqc.kem import Hqc
 from hqcdse.schemes.hqc.params import Params
 from hqcdse.vectors import packets, suite
@@ -18,7 +18,7 @@ def exchanges_for(hqc: Params, operations: Sequence[str], acc_rej: int | None) -
     """Return the exchanges of the corner suite that a design with these operations must match."""
     # What a design decodes from noise need not be what the model decodes, so neither need the
     # candidates that it drops afterwards. That shows in the status if `acc_rej` is small.
-    skips_noise = acc_rej is not None and acc_rej < SAFE_ACC_REJ[hqc.level]
+    skips_noise = acc_rej is not None and acc_rej < safe_acc_rej(hqc)
     exchanges = []
     for exchange in suite.exchanges(Hqc.of(hqc)):
         if skips_noise and Tag.NOISE in exchange.tags:

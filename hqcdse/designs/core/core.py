@@ -86,12 +86,14 @@ class RtlCore:
         self.hqc = units.hqc
         self.revision = units.hqc.revision.date
         self._acc_rej = acc_rej
+        self._scheduled: dict[str, Schedule] = {}
 
         self.has_encoder = operations != ("keygen",)
         self.has_decoder = "decaps" in operations
         self.rejects_explicitly = units.hqc.revision.rejection_hash is None
         self.store_compares = self.has_decoder and units.hqc.revision.d_hash is not None
-        self.ragged_bytes = units.hqc.ring.bytes % WORD_BYTES
+        # If a vector fills its last word, no value is ever shifted, and any width will do here.
+        self.ragged_bytes = units.hqc.ring.bytes % WORD_BYTES or 1
 
         self.read_engines = list(READ_ENGINES[: units.multipliers])
         self.multiply_engines = list(MULTIPLY_ENGINES[: units.multipliers])
@@ -147,25 +149,25 @@ class RtlCore:
         return sources
 
     @cached_property
-    def _command_routines(self) -> dict[str, Schedule]:
-        """The routines that receive, compute and send. They decide what the memory holds."""
-        names = [name for name in self.commands.routines if name in ALL_COMMANDS]
-        return {name: program(self.units, name) for name in names}
-
-    @cached_property
     def memory(self) -> MemoryMap:
-        """The place of each value in the memory."""
-        instructions = _instructions_of(self._command_routines.values())
-        return MemoryMap(instructions, self.commands.key_slots)
+        """The place of each value in the memory. The commands' routines decide what it holds."""
+        routines = [self.routine(name) for name in self.commands.routines if name in ALL_COMMANDS]
+        return MemoryMap(_instructions_of(routines), self.commands.key_slots)
 
     @cached_property
     def routines(self) -> dict[str, Schedule]:
         """The program of each routine, in the order of the ROM."""
-        return {name: self._routine(name) for name in self.commands.routines}
+        return {name: self.routine(name) for name in self.commands.routines}
 
-    def _routine(self, name: str) -> Schedule:
-        if name in self._command_routines:
-            return self._command_routines[name]
+    def routine(self, name: str) -> Schedule:
+        """Return the program of one routine, which is scheduled when it is first needed."""
+        if name not in self._scheduled:
+            self._scheduled[name] = self._schedule(name)
+        return self._scheduled[name]
+
+    def _schedule(self, name: str) -> Schedule:
+        if name in ALL_COMMANDS:
+            return program(self.units, name)
         if name == STATUS:
             return status_program()
         if name == CLEAR_MEMORY:

@@ -9,6 +9,7 @@ from typing import ClassVar, Literal, Self, TypeVar
 from pydantic import Field
 
 from hqcdse.base.bench import Case
+from hqcdse.base.parameter_sets import SET_PARAMETERS, TRADED_FIGURES
 from hqcdse.base.subject import Subject
 from hqcdse.base.templates import render
 from hqcdse.designs.blocks.contract import BlockKind
@@ -17,10 +18,10 @@ from hqcdse.designs.blocks.encoder.design import Encoder, EncoderLanes
 from hqcdse.designs.blocks.poly_mult.design import BusWidth, Lanes, Memory, Multiplier
 from hqcdse.designs.blocks.sampler.unit import (
     NEGLIGIBLE,
-    SAFE_ACC_REJ,
     SamplerUnit,
     SetFolding,
     outrun_figures,
+    safe_acc_rej,
 )
 from hqcdse.designs.blocks.shake.design import ParallelSlices, Shake, Unroll
 from hqcdse.designs.core.cases import kem_cases
@@ -39,6 +40,7 @@ from hqcdse.designs.design import (
     Timings,
     Unit,
 )
+from hqcdse.designs.parameter_set import CodeLength, Copies, KemDesign, KeyWeight, NoiseWeight
 from hqcdse.designs.parameters import Identifier, Switch, Value, revision_field
 from hqcdse.designs.prefix import DEFAULT_PREFIX, files_with_prefix, with_prefix
 from hqcdse.designs.recipe.operations import (
@@ -50,7 +52,6 @@ from hqcdse.designs.recipe.operations import (
 )
 from hqcdse.designs.soc.datasheet import datasheet_text
 from hqcdse.designs.soc.tops import AxiTop, StreamTop
-from hqcdse.schemes.hqc.params import Params
 from hqcdse.vectors.packets import COMMANDS
 
 _BlockDesign = TypeVar("_BlockDesign", bound=Design)
@@ -59,14 +60,21 @@ _BlockDesign = TypeVar("_BlockDesign", bound=Design)
 _CYCLE_LIMIT_FACTOR = 4
 _CYCLE_LIMIT_MARGIN = 100_000
 
+# The parameters that do not change an operation's cycles, each with a value that any core may
+# have. Cores that differ only in these share one prediction of that operation.
+_WITHOUT_EFFECT: dict[str, dict[str, Value]] = {
+    "keygen": {"rm_lanes": 1, "rs_lanes": 1, "encoder_lanes": 1, "multipliers": 1},
+    "encaps": {"rm_lanes": 1, "rs_lanes": 1},
+}
 
-class HqcKem(Predictable):
+
+class HqcKem(KemDesign, Predictable):
     """Key generation, encapsulation and decapsulation, wholly in hardware."""
 
     name = "hqc_kem"
     module = "hqc_kem"
     clock = "aclk"
-    own_figures = ("outrun_log2",)
+    own_figures = ("outrun_log2", *TRADED_FIGURES)
     typical_seconds = 150
     task_parameters = ("level", "revision", "operations")
     folder_parameters = tuple(f"own_{kind}" for kind in BlockKind)
@@ -117,7 +125,10 @@ class HqcKem(Predictable):
     parallel_slices: ParallelSlices = Field(64, description="Keccak slices per cycle")
     unroll: Unroll = Field(1, description="Keccak rounds per cycle, with 64 slices")
     acc_rej: int | None = Field(
-        None, ge=0, le=1000, description="drops per vector that cost no time; 23, 38 or 43 by level"
+        None,
+        ge=0,
+        le=1000,
+        description="drops per vector that cost no time; by default a safe number",
     )
     set_folding: SetFolding = 1
     encoder_lanes: EncoderLanes = Field(1, description="parity bytes updated per cycle")
@@ -131,20 +142,26 @@ class HqcKem(Predictable):
         "stream", description="axi4-lite adds registers, an interrupt and a C driver"
     )
     prefix: Identifier = Field(DEFAULT_PREFIX, description="starts each module's name")
+    n1: CodeLength = None
+    copies: Copies = None
+    w: KeyWeight = None
+    wr: NoiseWeight = None
 
     def resolved(self) -> Self:
         """Fill in `acc_rej`, or empty it if nothing is sampled by rejection."""
-        require_keccak_only(Params.of(self.level, self.revision))
+        require_keccak_only(self.hqc)
         if self.multipliers > 1 and self.operations == "keygen":
             raise IllegalError("key generation has no use for a second multiplier")
         if self.key_slots and "decaps" not in operations_of(self.operations):
             raise IllegalError(f"key slots serve decapsulation, which {self.operations} lacks")
-        acc_rej = SAFE_ACC_REJ[self.level] if self.acc_rej is None else self.acc_rej
-        point = self.model_copy(update={"acc_rej": acc_rej})
-        units = point.core.units  # Building the blocks also checks their own rules.
-        if any(job.rule.rejects for job in units.sampler_jobs):
+        acc_rej = safe_acc_rej(self.hqc) if self.acc_rej is None else self.acc_rej
+        point = self.with_whole_set().model_copy(update={"acc_rej": acc_rej})
+        core = point.core  # Building the blocks also checks their own rules.
+        if self.self_test == "on" and not self.hqc.is_standard:
+            _ = core.self_test  # A set may be too noisy to have one.
+        if any(job.rule.rejects for job in core.units.sampler_jobs):
             return point
-        return self.model_copy(update={"acc_rej": None})
+        return point.model_copy(update={"acc_rej": None})
 
     @property
     def core(self) -> RtlCore:
@@ -171,7 +188,11 @@ class HqcKem(Predictable):
     def as_subject(self) -> Subject:
         """Render the point. Behind a bus, its units lie one level down."""
         units = {self._top.core_path + instance: unit for instance, unit in self.units.items()}
-        return replace(super().as_subject(), units=units)
+        subject = replace(super().as_subject(), units=units)
+        if self.hqc.is_standard or not self.core.has_decoder:
+            return subject
+        # In a user's own set, no ciphertext of the suite may have a symbol that needs correcting.
+        return replace(subject, parts=[_block_of(self, Decoder).as_subject()])
 
     def documents(self) -> dict[str, str]:
         """Return the top for block designs, any driver, and a config that measures this point."""
@@ -181,7 +202,8 @@ class HqcKem(Predictable):
 
     def config_values(self) -> dict[str, Value]:
         """Return the parameters with which a config in any folder gives this point."""
-        return self.model_dump()
+        unstated = set(SET_PARAMETERS) - set(self.set_changes)
+        return self.model_dump(exclude=unstated)
 
     def datasheet(self, measured: Sequence[MeasuredRow]) -> str:
         """Return the datasheet, with the figures of the closest cores that have been measured."""
@@ -249,13 +271,11 @@ class HqcKem(Predictable):
 
     def command_cycles(self) -> dict[str, int]:
         """Return the predicted cycles of each command that is built."""
-        top = self._top
-        return {
-            command.name: predicted_cycles(
-                top.core, command.name, in_cycles=top.in_cycles, out_cycles=top.out_cycles
-            )
-            for command in top.core.commands.built
-        }
+        cycles = {}
+        for command in self.core.commands.built:
+            point = self.model_copy(update=_WITHOUT_EFFECT.get(command.name))
+            cycles[command.name] = _predicted_cycles(point, command.name)
+        return cycles
 
     def area_terms(self) -> list[tuple[int, Unit]]:
         """Return the modules whose areas, each times its factor, add up to about the core's."""
@@ -290,7 +310,7 @@ class HqcKem(Predictable):
 
         All the points that agree in those parameters can then share one synthesis of the module.
         """
-        values = self.model_dump(include={*self.task_parameters, *parameters})
+        values = self.model_dump(include={*self.task_parameters, *SET_PARAMETERS, *parameters})
         return Unit(design=_compact_point(**values), module=module, without=without)
 
     def _outrun_probability(self) -> Fraction:
@@ -302,15 +322,20 @@ def _command_columns(cycles: dict[str, int]) -> Figures:
     return {f"cycles_{name}": cycles.get(name) for name in (*COMMANDS, *cycles)}
 
 
+@lru_cache(maxsize=4096)
+def _predicted_cycles(point: HqcKem, command: str) -> int:
+    top = point._top
+    return predicted_cycles(top.core, command, in_cycles=top.in_cycles, out_cycles=top.out_cycles)
+
+
 @cache
 def _compact_point(**values: Value) -> HqcKem:
     return HqcKem.point(values, "compact")
 
 
 def _sampler_of(point: HqcKem) -> SamplerUnit:
-    hqc = Params.of(point.level, point.revision)
     operations = operations_run(operations_of(point.operations), self_test=point.self_test == "on")
-    return kem_sampler(hqc, operations, point.acc_rej, set_folding=point.set_folding)
+    return kem_sampler(point.hqc, operations, point.acc_rej, set_folding=point.set_folding)
 
 
 def _block_of(point: HqcKem, block: type[_BlockDesign]) -> _BlockDesign:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import Enum, StrEnum, auto
+from enum import IntEnum, StrEnum, auto
 from typing import NamedTuple
 
 
@@ -19,7 +19,7 @@ class Engine(StrEnum):
     MULTIPLY1 = auto()
 
 
-class UnitState(Enum):
+class UnitState(IntEnum):
     """Something outside the memory that one instruction leaves for another."""
 
     PACKET = auto()  # The input packet has had the right length so far.
@@ -98,14 +98,15 @@ OPTION_FIELDS = {
     Option.KEPT_Y: OptionField(1, "sample: keep y in the key slot. multiply: multiply by that y."),
 }
 KEY_SLOT_OPTIONS = (Option.IN_SLOT, Option.KEPT_Y)  # Only a core with key slots has these.
+_OPTIONS_BY_NAME = {option.value: option for option in Option}
 
 
 def options(**values: int) -> dict[Option, int]:
     """Return the options that are not zero, in the order given."""
-    return {Option(name): int(value) for name, value in values.items() if value}
+    return {_OPTIONS_BY_NAME[name]: int(value) for name, value in values.items() if value}
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(eq=False, kw_only=True, slots=True)  # Like `Times`, it is not frozen, for speed.
 class Instruction:
     """One instruction, with the resources that it uses.
 
@@ -140,7 +141,7 @@ class Instruction:
 
     def must_wait_for(self, earlier: "Instruction") -> bool:
         """Tell whether an earlier instruction must be over before this one is issued."""
-        used_earlier = earlier.reads.union(earlier.writes)
-        overwrites = not used_earlier.isdisjoint(self.writes)
-        needs_its_result = not set(self.needs).isdisjoint(earlier.writes)
-        return overwrites or needs_its_result
+        for resource in self.writes:
+            if resource in earlier.writes or resource in earlier.reads:
+                return True
+        return not set(self.needs).isdisjoint(earlier.writes)

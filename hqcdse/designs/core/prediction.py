@@ -20,7 +20,7 @@ def predicted_cycles(
     start_of_routine = core.first_issue_cycle - COMMAND_CYCLES
     cycles = COMMAND_CYCLES
     for call in core.commands.scripts[script]:
-        instructions = core.routines[call.routine].instructions
+        instructions = core.routine(call.routine).instructions
         if call.internal:
             instructions = [each for each in instructions if each.engine is not Engine.RECEIVE]
         else:

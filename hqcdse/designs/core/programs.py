@@ -11,7 +11,7 @@ from hqcdse.base.operations import OPERATIONS
 from hqcdse.designs.core.assembler import status_instruction
 from hqcdse.designs.core.instructions import Instruction
 from hqcdse.designs.core.lowering import Lowering
-from hqcdse.designs.core.schedule import Schedule, schedule
+from hqcdse.designs.core.schedule import Schedule, quickest_schedule, schedule
 from hqcdse.designs.core.units import Units
 from hqcdse.designs.recipe.kem import recipe_for
 from hqcdse.designs.recipe.key_slots import slot_recipe_for
@@ -33,8 +33,7 @@ def program(units: Units, operation: str) -> Schedule:
         recipe = recipe_for(units.hqc, operation)
     else:
         recipe = slot_recipe_for(units.hqc, operation)
-    schedules = [schedule(instructions) for instructions in orders[operation](units, recipe)]
-    return min(schedules, key=lambda candidate: candidate.cycles)
+    return quickest_schedule(orders[operation](units, recipe))
 
 
 def status_program() -> Schedule:

@@ -38,11 +38,12 @@ _READERS = (Engine.ABSORB, *READ_ENGINES)
 _PASSES = 3
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, slots=True)
 class _Run(Times):
     """An instruction with its times."""
 
     instruction: Instruction
+    words_written: int
 
     @property
     def write_duty(self) -> float:
@@ -50,7 +51,7 @@ class _Run(Times):
         if self.instruction.engine is Engine.RECEIVE:
             return 1  # It holds the port even while it waits for a slow host.
         cycles = max(self.done - self.working, 1)
-        return min(1, _words_written(self.instruction) / cycles)
+        return min(1, self.words_written / cycles)
 
 
 def replayed_cycles(instructions: Sequence[Instruction], units: Units) -> int:
@@ -60,7 +61,9 @@ def replayed_cycles(instructions: Sequence[Instruction], units: Units) -> int:
     """
     runs: list[_Run] = []
     for _ in range(_PASSES):
-        runs = _replay(instructions, units, last_pass=runs)
+        last_pass, runs = runs, _replay(instructions, units, last_pass=runs)
+        if runs == last_pass:
+            break
     return round(max(run.done for run in runs))
 
 
@@ -70,23 +73,29 @@ def _replay(
     runs: list[_Run] = []
     idle_from: dict[Engine, float] = {}
     writers: dict[Resource, _Run] = {}
+    # The latest known times of each instruction that uses the write port, by its index.
+    port_users = {index: run for index, run in enumerate(last_pass) if run.words_written}
     next_issue = 0.0
     for index, instruction in enumerate(instructions):
-        engines = (instruction.engine, *instruction.waits)
-        issued = max(next_issue, *(idle_from.get(engine, 0) for engine in engines))
+        issued = max(next_issue, idle_from.get(instruction.engine, 0))
+        for engine in instruction.waits:
+            issued = max(issued, idle_from.get(engine, 0))
         next_issue = issued + 1
 
         working = _start_of_work(instruction, issued, writers)
         if UnitState.CODEWORD in instruction.awaits:
             working = max(working, writers[UnitState.CODEWORD].done + _wait_for_the_encoder(units))
-        others = (*runs, *last_pass[index:])
-        rivals = [run for run in others if _outranks(run.instruction, instruction)]
-        end_of_work = _end_of_work(
-            start=working,
-            cycles=_work_cycles(instruction, units),
-            words=_words_written(instruction),
-            rivals=rivals,
-        )
+        words = _words_written(instruction)
+        cycles = _work_cycles(instruction, units)
+        end_of_work = working + cycles
+        if words:
+            outranking = _WRITE_PRIORITY[: _WRITE_PRIORITY.index(instruction.engine)]
+            rivals = [
+                run
+                for run in port_users.values()
+                if run.done > working and run.instruction.engine in outranking
+            ]
+            end_of_work = _end_of_work(start=working, cycles=cycles, words=words, rivals=rivals)
         done = max(issued + instruction.words, end_of_work + _latency(instruction, units))
         for resource in instruction.follows:
             if resource in writers:
@@ -95,8 +104,12 @@ def _replay(
                 done = max(done, writers[resource].done + stages + instruction.unit_latency)
         idle_from[instruction.engine] = done - _cycles_after_the_engine(instruction)
 
-        run = _Run(instruction=instruction, issued=issued, working=working, done=done)
+        run = _Run(
+            instruction=instruction, words_written=words, issued=issued, working=working, done=done
+        )
         runs.append(run)
+        if words:
+            port_users[index] = run
         for resource in instruction.writes:
             writers[resource] = run
     return runs
@@ -117,7 +130,7 @@ def _start_of_work(
 def _work_cycles(instruction: Instruction, units: Units) -> int:
     """Return the cycles of an instruction's work, with the stalls that its consumer causes."""
     if Option.TO_DENSE in instruction.options:
-        return units.multiplier.timing().load_cycles
+        return units.multiplier_timing.load_cycles
     if instruction.engine in MULTIPLY_ENGINES and Option.DECODER in instruction.options:
         return max(instruction.cycles, _cycles_feeding_the_decoder(units))
     return instruction.cycles
@@ -125,8 +138,8 @@ def _work_cycles(instruction: Instruction, units: Units) -> int:
 
 def _cycles_feeding_the_decoder(units: Units) -> int:
     """Return the cycles of a product that stalls while the decoder transforms each symbol."""
-    multiplier = units.multiplier.timing()
-    decoder = units.decoder.timing()
+    multiplier = units.multiplier_timing
+    decoder = units.decoder_timing
     weight = units.hqc.w
     # The last word that fits ahead is finished only after the one before it has been taken.
     resumes = decoder.transform_cycles + multiplier.least_word_cycles
@@ -136,7 +149,7 @@ def _cycles_feeding_the_decoder(units: Units) -> int:
 
 def _wait_for_the_encoder(units: Units) -> int:
     """Return the cycles after the message from which a product never waits for its codeword."""
-    word_cycles = units.multiplier.timing().word_cycles(units.hqc.wr)
+    word_cycles = units.multiplier_timing.word_cycles(units.hqc.wr)
     return units.encoder.timing().latency - _words_ahead(units) * word_cycles
 
 
@@ -174,13 +187,6 @@ def _words_written(instruction: Instruction) -> int:
     if instruction.engine in MULTIPLY_ENGINES and Option.DECODER in instruction.options:
         return 0
     return instruction.words
-
-
-def _outranks(other: Instruction, instruction: Instruction) -> bool:
-    """Tell whether both write to the memory, and `other` gets the port first."""
-    if _words_written(other) == 0 or _words_written(instruction) == 0:
-        return False
-    return _WRITE_PRIORITY.index(other.engine) < _WRITE_PRIORITY.index(instruction.engine)
 
 
 def _end_of_work(*, start: float, cycles: int, words: int, rivals: Sequence[_Run]) -> float:

@@ -19,6 +19,7 @@ from hqcdse.designs.core.commands import (
     altering_routine,
     operations_run,
 )
+from hqcdse.designs.design import IllegalError
 from hqcdse.schemes.hqc.kem import Hqc
 from hqcdse.schemes.hqc.params import Params
 from hqcdse.schemes.model import Values, joined
@@ -63,7 +64,10 @@ class SelfTest:
             test = SelfTest(fillings=fillings, outcomes=list(_rehearsal(hqc, commands, fillings)))
             if test._is_thorough(hqc):
                 return test
-        raise AssertionError(f"no seed alters a ciphertext of {hqc.name} as the self-test needs")
+        raise IllegalError(
+            f"the self-test needs a ciphertext that has no symbol error until it is altered, "
+            f"and {hqc.name} is too noisy for that"
+        )
 
     def exchanges(self, operation: str) -> list[Exchange]:
         """Return the runs of one operation, in order."""

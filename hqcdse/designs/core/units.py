@@ -1,6 +1,7 @@
 """The blocks that a core is built from, and the stages that the core adds round them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from hqcdse.designs.blocks.block import Block, ceil_div
 from hqcdse.designs.blocks.contract import WORD_BITS
@@ -41,7 +42,27 @@ class Units:
     decoder: Block[DecoderTiming]
     multiplier_is_ours: bool = True  # Ours reads a position in each cycle in which it works.
 
-    @property
+    @cached_property
+    def multiplier_timing(self) -> MultiplierTiming:
+        """The multiplier's cycle counts."""
+        return self.multiplier.timing()
+
+    @cached_property
+    def shake_timing(self) -> ShakeTiming:
+        """The sponge's cycle counts."""
+        return self.shake.timing()
+
+    @cached_property
+    def sampler_timing(self) -> SamplerTiming:
+        """The sampler's cycle counts."""
+        return self.sampler.timing()
+
+    @cached_property
+    def decoder_timing(self) -> DecoderTiming:
+        """The decoder's cycle counts."""
+        return self.decoder.timing()
+
+    @cached_property
     def product_width(self) -> int:
         """The bits in one word of the multiplier's product."""
         return self.multiplier.contract.port("product_data_o").width

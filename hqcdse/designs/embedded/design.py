@@ -9,8 +9,9 @@ from hqcdse.base.arm_target import ArmTarget, FloatAbi
 from hqcdse.base.bench import Case
 from hqcdse.base.c_layout import indented
 from hqcdse.base.operations import OPERATIONS
+from hqcdse.base.parameter_sets import TRADED_FIGURES
 from hqcdse.base.templates import render
-from hqcdse.designs.blocks.sampler.unit import SAFE_ACC_REJ, SamplerUnit
+from hqcdse.designs.blocks.sampler.unit import SamplerUnit, safe_acc_rej
 from hqcdse.designs.design import Cpu, Figures, Level, SoftwareDesign, Timings, generated
 from hqcdse.designs.embedded.cases import as_case, worth_emulating
 from hqcdse.designs.embedded.constants import SymmetricConstants, symmetric_constants
@@ -18,8 +19,9 @@ from hqcdse.designs.embedded.figures import emulation_figures
 from hqcdse.designs.embedded.programs import EmbeddedProgram
 from hqcdse.designs.embedded.ring_plan import Multiplier, RingPlan
 from hqcdse.designs.kernels import PLAIN_C, CodeKernels, Directives
+from hqcdse.designs.parameter_set import CodeLength, Copies, KemDesign, KeyWeight, NoiseWeight
 from hqcdse.designs.parameters import Switch, Value, revision_field
-from hqcdse.designs.recipe.operations import kem_sampler
+from hqcdse.designs.recipe.operations import kem_sampler, require_short_positions
 from hqcdse.schemes.hqc.kem import Hqc
 from hqcdse.schemes.hqc.params import Params
 from hqcdse.vectors import suite
@@ -46,12 +48,12 @@ class TemplateValues:
     directives: Directives = PLAIN_C
 
 
-class HqcEmbedded(SoftwareDesign):
+class HqcEmbedded(KemDesign, SoftwareDesign):
     """The KEM in freestanding C99 with the NIST API, for ARM microcontrollers."""
 
     name = "hqc_embedded"
     task_parameters = ("level", "revision", "cpu")
-    own_figures = ("instructions", "ram_bytes", "code_bytes")
+    own_figures = ("instructions", "ram_bytes", "code_bytes", *TRADED_FIGURES)
     presets: ClassVar[dict[str, dict[str, Value]]] = {
         "low-ram": {"multiplier": "sparse", "fixed_time_sampling": "off", "unroll": 1},
         "constant-time": {"multiplier": "rotation", "fixed_time_sampling": "on", "unroll": 4},
@@ -76,11 +78,16 @@ class HqcEmbedded(SoftwareDesign):
     float_abi: FloatAbi | None = Field(
         None, description="as in your firmware; by default soft, but hard for clang on cortex-a9"
     )
+    n1: CodeLength = None
+    copies: Copies = None
+    w: KeyWeight = None
+    wr: NoiseWeight = None
 
     def resolved(self) -> Self:
+        require_short_positions(self.hqc)
         if self.multiplier == "karatsuba":  # which has no loops in assembly
-            return self.model_copy(update={"assembly": "off"})
-        return self
+            return self.with_whole_set().model_copy(update={"assembly": "off"})
+        return self.with_whole_set()
 
     @property
     def top(self) -> str:
@@ -120,29 +127,25 @@ class HqcEmbedded(SoftwareDesign):
         }
 
     def cases(self) -> list[Case]:
-        return [as_case(exchange) for exchange in suite.exchanges(Hqc.of(self._hqc))]
+        return [as_case(exchange) for exchange in suite.exchanges(Hqc.of(self.hqc))]
 
     def emulated_cases(self) -> list[Case]:
-        exchanges = worth_emulating(suite.exchanges(Hqc.of(self._hqc)))
+        exchanges = worth_emulating(suite.exchanges(Hqc.of(self.hqc)))
         return [as_case(exchange) for exchange in exchanges]
 
     def figures(self, timings: Timings) -> Figures:
         return emulation_figures(timings, cpu=self.cpu, compiler=self.compiler)
 
-    @property
-    def _hqc(self) -> Params:
-        return Params.of(self.level, self.revision)
-
     def _own_headers(self) -> list[str]:
         """Return the headers of `templates/embedded/`, in the order in which they are included."""
         headers = ["bytes", "sponge"]
-        if self._hqc.revision.xof == "aes":
+        if self.hqc.revision.xof == "aes":
             headers += ["aes", "sha512"]
         return [*headers, "xof", "sampling", "ring"]
 
     def _template_values(self) -> TemplateValues:
-        hqc = self._hqc
-        sampler = kem_sampler(hqc, OPERATIONS, SAFE_ACC_REJ[self.level])
+        hqc = self.hqc
+        sampler = kem_sampler(hqc, OPERATIONS, safe_acc_rej(hqc))
         ring = RingPlan(n=hqc.n, multiplier=self.multiplier, unroll=self.unroll)
         return TemplateValues(
             title=Hqc.of(hqc).title,
@@ -160,7 +163,7 @@ class HqcEmbedded(SoftwareDesign):
     def _board_benchmark(self) -> str:
         """Return the harness for a real board, with the model's answer for its first run."""
         counting_bytes = served(bytes(range(256)))
-        _, encapsulation, _ = round_trip(Hqc.of(self._hqc), counting_bytes)
+        _, encapsulation, _ = round_trip(Hqc.of(self.hqc), counting_bytes)
         settings = [f"{name}={value}" for name, value in self.model_dump().items() if value]
         return generated(
             "embedded/benchmark.c",

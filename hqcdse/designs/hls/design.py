@@ -5,12 +5,13 @@ from typing import ClassVar, Literal, Self
 from pydantic import Field
 
 from hqcdse.base.bench import Case
+from hqcdse.base.parameter_sets import TRADED_FIGURES
 from hqcdse.designs.blocks.sampler.unit import (
     NEGLIGIBLE,
-    SAFE_ACC_REJ,
     SamplerJob,
     SamplerUnit,
     outrun_figures,
+    safe_acc_rej,
 )
 from hqcdse.designs.core.cases import exchanges_for, outruns
 from hqcdse.designs.design import Figures, IllegalError, Level, Timings
@@ -21,6 +22,7 @@ from hqcdse.designs.hls.kem_top import KemTop, cycle_bound
 from hqcdse.designs.hls.ports import Top
 from hqcdse.designs.hls.programs import SPONGES, HqcHlsProgram
 from hqcdse.designs.kernels import CodeKernels, Directives, KeccakKernel
+from hqcdse.designs.parameter_set import CodeLength, Copies, KemDesign, KeyWeight, NoiseWeight
 from hqcdse.designs.parameters import Value, revision_field
 from hqcdse.designs.recipe.operations import (
     Operations,
@@ -28,19 +30,19 @@ from hqcdse.designs.recipe.operations import (
     operations_of,
     outrun_probability,
     require_keccak_only,
+    require_short_positions,
     sampler_jobs,
 )
 from hqcdse.schemes.hqc.kem import Hqc
-from hqcdse.schemes.hqc.params import Params
 
 _KERNELS = ("basics", "keccak", "vectors", "ring", "sampling", "reed_solomon", "reed_muller")
 
 
-class HqcHls(common.KernelDesign):
+class HqcHls(KemDesign, common.KernelDesign):
     """The KEM, or one function of it, in C++ for Vitis HLS, Vivado HLS and Bambu."""
 
     name = "hqc_hls"
-    own_figures = ("cycles_bound", "outrun_log2")
+    own_figures = ("cycles_bound", "outrun_log2", *TRADED_FIGURES)
     task_parameters = ("level", "revision", "operations", "function")
     presets: ClassVar[dict[str, dict[str, Value]]] = {
         "perf": {
@@ -92,12 +94,17 @@ class HqcHls(common.KernelDesign):
         None,
         ge=0,
         le=1000,
-        description="candidates that a vector may drop; 23, 38 or 43 by level",
+        description="candidates that a vector may drop; by default a safe number",
     )
     dialect: common.Dialect = None
+    n1: CodeLength = None
+    copies: Copies = None
+    w: KeyWeight = None
+    wr: NoiseWeight = None
 
     def resolved(self) -> Self:
-        require_keccak_only(self._hqc)
+        require_keccak_only(self.hqc)
+        require_short_positions(self.hqc)
         if self.function and self.operations:
             raise IllegalError("give operations or function, not both")
 
@@ -110,8 +117,8 @@ class HqcHls(common.KernelDesign):
             defaults["ii"] = None
             defaults["mult_ii"] = None
         if self.acc_rej is None:
-            defaults["acc_rej"] = SAFE_ACC_REJ[self.level]
-        point = self.model_copy(update=defaults)
+            defaults["acc_rej"] = safe_acc_rej(self.hqc)
+        point = self.with_whole_set().model_copy(update=defaults)
 
         samples_by_rejection = "fnb" in point._sampler.methods
         if not samples_by_rejection:
@@ -127,7 +134,7 @@ class HqcHls(common.KernelDesign):
         return self._top().command_numbers
 
     def sources(self) -> dict[str, str]:
-        hqc = self._hqc
+        hqc = self.hqc
         if self.function:
             main_template = "hls/function.cpp"
             table = None
@@ -155,7 +162,7 @@ class HqcHls(common.KernelDesign):
     def cases(self) -> list[Case]:
         if self.function:
             return self._function_top(self.function).cases
-        exchanges = exchanges_for(self._hqc, self._operations, self.acc_rej)
+        exchanges = exchanges_for(self.hqc, self._operations, self.acc_rej)
         return self._kem_top().cases(
             exchanges, outruns=lambda exchange: outruns(exchange, self.acc_rej)
         )
@@ -170,21 +177,17 @@ class HqcHls(common.KernelDesign):
         return bounds | outrun_figures(probability)
 
     @property
-    def _hqc(self) -> Params:
-        return Params.of(self.level, self.revision)
-
-    @property
     def _operations(self) -> tuple[str, ...]:
         return operations_of(self.operations or "joint")
 
     @property
     def _sampler(self) -> SamplerUnit:
         if self.operations:
-            return kem_sampler(self._hqc, self._operations, self.acc_rej)
+            return kem_sampler(self.hqc, self._operations, self.acc_rej)
         # A single function samples one vector, by the rule and of the weight of the noise.
-        noise = sampler_jobs(self._hqc, "encaps")[0]
+        noise = sampler_jobs(self.hqc, "encaps")[0]
         one_vector = SamplerJob(rule=noise.rule, weight=noise.weight, vectors=1)
-        return SamplerUnit(hqc=self._hqc, jobs=(one_vector,), acc_rej=self.acc_rej or 0)
+        return SamplerUnit(hqc=self.hqc, jobs=(one_vector,), acc_rej=self.acc_rej or 0)
 
     def _directives(self) -> Directives:
         return Directives(
@@ -207,7 +210,7 @@ class HqcHls(common.KernelDesign):
 
     def _kem_top(self) -> KemTop:
         programs = {name: HqcHlsProgram(self._sampler, name) for name in self._operations}
-        return KemTop(Hqc.of(self._hqc), programs)
+        return KemTop(Hqc.of(self.hqc), programs)
 
     def _function_top(self, function: Function) -> FunctionTop:
         return function_top(function, self._sampler, self.word_bits)

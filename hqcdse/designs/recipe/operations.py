@@ -12,6 +12,8 @@ from hqcdse.schemes.hqc.params import Params
 
 Operations = Literal["joint", "keygen", "encaps", "decaps"]
 
+_POSITION_BITS_IN_C = 16
+
 
 def sampler_jobs(hqc: Params, operation: str) -> list[SamplerJob]:
     """Return what the sampler is asked to draw during one operation, in order."""
@@ -30,6 +32,15 @@ def require_keccak_only(hqc: Params) -> None:
     if hqc.revision.xof != "shake":
         raise IllegalError(
             f"revision {hqc.revision.date} needs AES and SHA-512, and the design has only Keccak"
+        )
+
+
+def require_short_positions(hqc: Params) -> None:
+    """Refuse a set whose positions do not fit the lists of the C and the C++."""
+    if hqc.n >= 1 << _POSITION_BITS_IN_C:
+        raise IllegalError(
+            f"n is {hqc.n:,}, and the design keeps each position in {_POSITION_BITS_IN_C} bits; "
+            "choose a smaller n1 x copies"
         )
 
 

@@ -4,12 +4,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from hqcdse.base.job import encoded, fingerprint
+from hqcdse.base.parameter_sets import NOT_STANDARD
 from hqcdse.base.subject import Value
 from hqcdse.base.templates import render
 from hqcdse.designs.design import MeasuredRow
 from hqcdse.designs.soc.memories import memories
 from hqcdse.designs.soc.software import CommandInterface
 from hqcdse.designs.soc.tops import StreamTop
+from hqcdse.schemes.hqc.failure import failure_bound
 from hqcdse.schemes.hqc.kem import Hqc
 
 # A difference in one of these says the least about a core's area, and so counts for less.
@@ -60,6 +62,8 @@ def datasheet_text(
         cycles_are_simulated=cycles_are_simulated,
         has_own_blocks=any(name.startswith("own_") for name in parameters),
         outrun=outrun_log2,
+        not_standard=NOT_STANDARD,
+        failure_log2=failure_bound(core.hqc).failure_log2,
         measured=measured,
         memories=memories(sources),
     )

@@ -40,9 +40,8 @@ class OwnCore(HqcKem):
     """`with_own_blocks` makes a subclass for each choice of folders."""
 
     slots: ClassVar[tuple[_Slot, ...]]
-    replaced_fields: ClassVar[
-        frozenset[str]
-    ]  # The parameters of those of our blocks that are left out.
+    # The parameters of those of our blocks that are left out.
+    replaced_fields: ClassVar[frozenset[str]]
     can_be_predicted = False
 
     @classmethod
@@ -58,7 +57,12 @@ class OwnCore(HqcKem):
 
     def resolved(self) -> Self:
         """Resolve as a core of our own blocks does, and check that the user's ones fit it."""
-        point = self.model_copy(update={"acc_rej": self._with_our_blocks().acc_rej})
+        point = self.with_whole_set().model_copy(
+            update={"acc_rej": self._with_our_blocks().acc_rej}
+        )
+        for slot in self.slots:
+            if "revision" in slot.design.kind.task_fields and not self.hqc.is_standard:
+                raise IllegalError(f"{slot.key} can be verified alone only in a standard set")
         taken = point._with_our_blocks().sources()
         for slot in self.slots:
             if slot.design.kind.name not in {block.contract.kind for block in point.core.blocks}:
@@ -83,7 +87,8 @@ class OwnCore(HqcKem):
     def as_subject(self) -> Subject:
         """Render the point. Each own block must pass alone too, where nothing hides its time."""
         parts = [alone.as_subject() for slot in self.slots for alone in self._alone(slot)]
-        return replace(super().as_subject(), is_monitored=True, parts=parts)
+        subject = super().as_subject()
+        return replace(subject, is_monitored=True, parts=[*subject.parts, *parts])
 
     def command_cycles(self) -> dict[str, int]:
         """Return no prediction, since only simulation can tell how long a user's block takes."""
@@ -118,6 +123,8 @@ class OwnCore(HqcKem):
         """Return the block as a design of its own: once, or for each method of a sampler."""
         units = self._with_our_blocks().core.units
         task: dict[str, Value] = self.model_dump(include={"level", "revision", "acc_rej"})
+        if not self.hqc.is_standard:
+            task |= {"level": None, "n": self.hqc.n}
         tasks = [task | {"weight": units.greatest_weight}]
         if "method" in slot.design.kind.task_fields:
             methods = dict.fromkeys(job.method for job in units.sampler_jobs)
@@ -128,7 +135,7 @@ class OwnCore(HqcKem):
             values = {name: each[name] for name in slot.design.kind.task_fields if name in each}
             for name, value in values.items():
                 choices = slot.design.parameter(name).choices
-                if choices and value not in choices:
+                if choices and value not in (*choices, None):
                     raise IllegalError(f"{slot.design.name} is not made for {name} {value}")
             points.append(slot.design.point(values | self._own_values(slot)))
         return points

@@ -74,8 +74,8 @@ def _code_facts(block: Codec) -> dict[str, int]:
     outer = block.code.outer
     return {
         "k": block.k,
-        "n1": block.n1,
-        "copies": block.copies,
+        "n1": block.hqc.n1,
+        "copies": block.hqc.copies,
         "field_modulus": outer.field.modulus,
         "field_generator": outer.field.alpha(1),
         "index_mask": block.index_mask,

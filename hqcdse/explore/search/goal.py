@@ -9,8 +9,10 @@ from functools import lru_cache
 from hqcdse.results.bases import area_basis
 from hqcdse.results.conditions import Condition
 from hqcdse.results.devices import device_family
-from hqcdse.results.figures import Role, more_is_better
-from hqcdse.results.metrics import with_metrics
+from hqcdse.results.expressions import Expression
+from hqcdse.results.figures import Better, Role, more_is_better
+from hqcdse.results.own_metrics import OwnMetric, with_all_metrics
+from hqcdse.results.parameter_sets import contested_task
 from hqcdse.results.pareto import AxisChooser, undominated
 from hqcdse.results.record import Status
 from hqcdse.results.row import Row, job_design, number
@@ -48,6 +50,7 @@ class Goal:
     strategy: Strategy = Strategy.GRID
     objectives: tuple[str, ...] = ()  # names of figures; if empty, the latency and the area
     constraints: tuple[Condition, ...] = ()
+    metrics: tuple[OwnMetric, ...] = ()  # further columns, which those two may name
     budget: int | None = None  # the most points to build
     seed: int = 0
     batch: int = 2  # the points to build between one decision and the next
@@ -67,21 +70,21 @@ class Goal:
         objectives = self._objectives_of(row)
         if objectives is None:
             return None
-        row = with_metrics(row)
+        row = with_all_metrics(row, self.metrics)
         scores = []
         for name in objectives:
             value = number(row, name)
             if value is None:
                 return None
             score = _on_logarithmic_scale(value)
-            scores.append(-score if more_is_better(name) else score)
+            scores.append(-score if self._more_is_better(name) else score)
         return tuple(scores)
 
     def is_feasible(self, row: Row) -> bool:
         """Say whether a point passed or was predicted, and meets every constraint."""
         if row["status"] not in (Status.OK, Status.PREDICTED):
             return False
-        row = with_metrics(row)
+        row = with_all_metrics(row, self.metrics)
         return all(constraint.holds(row) for constraint in self.constraints)
 
     def marked(self, rows: Sequence[Row]) -> list[Row]:
@@ -108,6 +111,22 @@ class Goal:
                 row["optimal"] = True
         return marked
 
+    def contested_task(self, task: object) -> object:
+        """Return the part of a task in which points must agree if they are to compete."""
+        judged_by = {*self.objectives}
+        for constraint in self.constraints:
+            judged_by.update(constraint.columns)
+        for metric in reversed(self.metrics):
+            if metric.name in judged_by and isinstance(metric.formula, Expression):
+                judged_by.update(metric.formula.columns)
+        return contested_task(task, judged_by)
+
+    def _more_is_better(self, name: str) -> bool:
+        for metric in self.metrics:
+            if metric.name == name:
+                return metric.better is Better.HIGHER
+        return more_is_better(name)
+
     def _objectives_of(self, row: Row) -> tuple[str, ...] | None:
         """Name the figures that a row is judged by, or return None if it has none to offer."""
         if self.objectives:
@@ -122,7 +141,8 @@ class Goal:
     def _comparison_key(self, row: Row) -> Hashable:
         """Return a value that is equal for rows whose figures can fairly be compared."""
         family = device_family(row.get("part"))
-        return job_design(row), row.get("task"), family, area_basis(row), self._objectives_of(row)
+        task = self.contested_task(row.get("task"))
+        return job_design(row), task, family, area_basis(row), self._objectives_of(row)
 
 
 @lru_cache(maxsize=64)

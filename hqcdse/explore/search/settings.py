@@ -11,11 +11,12 @@ from hqcdse.designs.design import Design, Predictable
 from hqcdse.designs.parameters import Parameter
 from hqcdse.explore.search import optuna_search
 from hqcdse.explore.search.goal import PREDICTING, Goal, Strategy
+from hqcdse.explore.search.metric_settings import read_metrics
 from hqcdse.results.conditions import Condition, column_named, parse_conditions
 from hqcdse.results.figures import Better, Figure, Role, figures_named
 from hqcdse.results.row import FIGURES, IDENTITY
 
-SEARCH_KEYS = ("strategy", "objectives", "constraints", "budget", "seed", "batch")
+SEARCH_KEYS = ("strategy", "objectives", "constraints", "budget", "seed", "batch", "metrics")
 
 _WHOLE_NUMBER_BOUNDS = {"budget": (1, 10**6), "seed": (0, 2**32 - 1), "batch": (1, 1000)}
 _STRATEGY_ALIASES = {"optuna": Strategy.TPE, "nsga_ii": Strategy.NSGA2, "nsga_iii": Strategy.NSGA3}
@@ -31,11 +32,13 @@ def read_goal(
     designs: list[type[Design]],
     *,
     flow_figures: Iterable[Figure] = (),
+    settings: Iterable[str] = (),
 ) -> Goal:
     """Make a goal from those of `SEARCH_KEYS` that a config has.
 
     `designs` holds the design of each sweep in the config. Objectives and constraints
-    may name the common figures, the designs' own figures, and `flow_figures`.
+    may name the common figures, the designs' own figures, `flow_figures` and the config's metrics.
+    Those may also use the flows' `settings`.
     """
     figures = [*_COMMON_FIGURES, *flow_figures]
 
@@ -44,6 +47,10 @@ def read_goal(
         if key in keys:
             parameter = Parameter(name=key, description="", default=0, choices=(), bounds=bounds)
             given[key] = keys[key].parsed(key, parameter.parse)
+    if "metrics" in keys:
+        columns = [*_constraint_columns(designs, figures), *settings]
+        given["metrics"] = read_metrics(keys["metrics"], columns)
+        figures += [metric.figure for metric in given["metrics"]]
     if "objectives" in keys:
         columns = _objective_columns(designs, figures)
         given["objectives"] = _read_objectives(keys["objectives"], columns)

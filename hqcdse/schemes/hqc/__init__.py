@@ -15,6 +15,8 @@ implementations agree in citing: they were not compared with the document itself
     3.5      HQC-PKE                      pke
     3.6      HQC-KEM                      kem
 
+`ring_length` derives n, and `failure` bounds the rate of decryption failures.
+
 The model keeps the specification's symbols, except where KAT files have names of their own:
 pk is ekKEM, sk is dkKEM, ct is cKEM and ss is K. seed_dk is seedPKE.dk, which is also dkPKE, and
 seed_ek is seedPKE.ek. Adding and subtracting vectors are both XOR.

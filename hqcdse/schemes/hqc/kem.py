@@ -23,6 +23,10 @@ class Hqc(Kem):
         )
 
     @property
+    def own_parameters(self) -> Mapping[str, int]:
+        return {} if self.params.is_standard else self.params.set_values
+
+    @property
     def kat_generator(self) -> KatGenerator:
         revision = self.params.revision
         return KatGenerator(revision.kat_generator, revision.kat_domain)

@@ -64,7 +64,7 @@ class TransformedHqc(Hqc):
     def __reduce__(self) -> tuple[object, ...]:
         ring = self.params.ring
         cached = isinstance(ring, TransformRing) and ring.cached
-        plain = Hqc.of(Params.of(self.level, self.revision))
+        plain = Hqc.of(Params.of(self.level, self.revision).changed(**self.own_parameters))
         return transformed, (plain, cached)
 
 

@@ -85,4 +85,4 @@ def corner_seeds(kem: Bike, vectors: tuple[str, ...], random: Random) -> dict[Sa
         seed = random.randbytes(_SEED_BYTES)
         return seed, sampler_trace(kem, vectors, seed)
 
-    return find_inputs(wanted, attempt)
+    return find_inputs(kem, wanted, attempt)

@@ -16,6 +16,7 @@ from hqcdse.vectors.checking.derivation import Derivation
 from hqcdse.vectors.checking.json_reader import MAX_JSON_BYTES, SchemeRecords, read_json
 from hqcdse.vectors.checking.kat_record import KatRecord
 from hqcdse.vectors.checking.listing import HEADING, check_listing
+from hqcdse.vectors.checking.own_sets import with_stated_set
 from hqcdse.vectors.checking.recognition import Recognition, recognise
 from hqcdse.vectors.checking.records import (
     Gap,
@@ -51,10 +52,12 @@ def check_path(
     source = str(path)
     if path.suffix.lower() == ".json":  # It may be one line, too long for `text_lines`.
         text = read_text(path, MAX_JSON_BYTES)
+        candidates = with_stated_set(source, text, candidates)
     else:
         lines = text_lines(path)
         first_lines = list(itertools.islice(lines, _LINES_THAT_SHOW_THE_KIND))
         lines = itertools.chain(first_lines, lines)
+        candidates = with_stated_set(source, "".join(first_lines), candidates)
         if any(HEADING.fullmatch(line) for line in first_lines):
             return [check_listing(source, lines, candidates)]
         if not _START_OF_JSON.match("".join(first_lines)):
@@ -151,7 +154,8 @@ def _recognise_stated_model(
             stated = [kem for kem in stated if kem.revision == revision]
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
-    fitting = [kem for kem in stated if kem in candidates]
+    stated_names = {(kem.scheme, kem.revision) for kem in stated}
+    fitting = [kem for kem in candidates if (kem.scheme, kem.revision) in stated_names]
     if not fitting:
         raise InputError(f"{source}: is for {stated[0].title}; --scheme or --revision excludes it")
     if len(fitting) == 1:

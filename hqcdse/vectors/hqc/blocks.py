@@ -84,6 +84,12 @@ def tied_block(inner: ReedMuller, random: Random) -> bytes:
     return to_bytes(first ^ half_of_them, bits // 8)
 
 
+def undecided_block(inner: ReedMuller) -> bytes:
+    """Return a block in which half the copies of each bit are 1. There must be an even number."""
+    half = inner.copies // 2 * CODEWORD_BITS // 8
+    return bytes(half) + b"\xff" * half
+
+
 def _codeword(inner: ReedMuller, symbol: int) -> int:
     return from_bytes(inner.encode(bytes([symbol])))
 
@@ -129,7 +135,8 @@ def _sparse_sampler(
         seed = random.randbytes(params.revision.seed_bytes)
         return seed, trace_of(seed)
 
-    for corner, seed in find_inputs(sampler_corners(order, rule, params.n), attempt).items():
+    corners = sampler_corners(order, rule, params.n)
+    for corner, seed in find_inputs(Hqc.of(params), corners, attempt).items():
         trace = trace_of(seed)
         yield Vector(
             name=corner.name,
@@ -298,6 +305,9 @@ def _rm_decoder(code: ConcatenatedCode, random: Random) -> Iterator[Vector]:
     for index in range(2):
         ties = b"".join(tied_block(inner, random) for _ in range(code.outer.length))
         yield vector(f"ties {index}", "a tie that the smallest symbol does not win", ties)
+    if inner.copies % 2 == 0:
+        undecided = undecided_block(inner) * code.outer.length
+        yield vector("every vote tied", "a peak of zero that is taken for positive", undecided)
 
 
 def _rs_decoder(code: ConcatenatedCode, random: Random) -> Iterator[Vector]:

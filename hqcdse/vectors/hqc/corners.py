@@ -7,11 +7,19 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from hqcdse.schemes.hqc import pke
+from hqcdse.schemes.hqc.failure import failure_bound
 from hqcdse.schemes.hqc.kem import Hqc
 from hqcdse.schemes.hqc.revisions import SamplingRule
 from hqcdse.schemes.model import Trace
 from hqcdse.schemes.ring import from_bytes, from_support, to_bytes
-from hqcdse.vectors.corners import SamplerCorner, find_inputs, holds_position, is_counted
+from hqcdse.vectors.corners import (
+    MOST_ATTEMPTS,
+    SamplerCorner,
+    attempts_for,
+    find_inputs,
+    holds_position,
+    is_counted,
+)
 from hqcdse.vectors.exchange import Exchange, decaps, encaps, keygen, served
 from hqcdse.vectors.hqc.variants import with_last_tie
 from hqcdse.vectors.tags import Tag
@@ -105,7 +113,7 @@ def _sampler_cases(kem: Hqc, key: Exchange, random: Random) -> Iterator[Exchange
         return exchange.randomness, exchange.trace
 
     key_corners = sampler_corners(revision.key_order, revision.key_sampler, n)
-    for corner, randomness in find_inputs(key_corners, attempt_keygen).items():
+    for corner, randomness in find_inputs(kem, key_corners, attempt_keygen).items():
         corner_key = keygen(kem, served(randomness))
         ct, _ = kem.encaps(corner_key.values["pk"], random.randbytes)
         yield corner.case(corner_key)
@@ -118,7 +126,7 @@ def _sampler_cases(kem: Hqc, key: Exchange, random: Random) -> Iterator[Exchange
         return exchange.randomness, exchange.trace
 
     noise_corners = sampler_corners(revision.noise_order, revision.noise_sampler, n)
-    for corner, randomness in find_inputs(noise_corners, attempt_encaps).items():
+    for corner, randomness in find_inputs(kem, noise_corners, attempt_encaps).items():
         sent = encaps(kem, key.values["pk"], served(randomness))
         yield corner.case(sent)
         yield corner.case(decaps(kem, key.values["sk"], sent.values["ct"]))
@@ -128,40 +136,50 @@ def _correction_cases(kem: Hqc, key: Exchange, random: Random) -> Iterator[Excha
     """Yield valid ciphertexts that are rejected unless the Reed-Solomon decoder corrects them."""
     t = kem.params.code.outer.t
     catches = "a Reed-Solomon decoder that does not correct"
-    honest = next(_with_symbol_errors(kem, key, random, count=1, flips=0))
-    yield honest.named(
-        "an honest symbol error", catches, Tag.SYMBOL_ERRORS, Tag.HONEST_SYMBOL_ERROR
-    )
+    if _has_honest_errors(kem) and (
+        honest := next(_with_symbol_errors(kem, key, random, count=1, flips=0), None)
+    ):
+        yield honest.named(
+            "an honest symbol error", catches, Tag.SYMBOL_ERRORS, Tag.HONEST_SYMBOL_ERROR
+        )
     if "pk" not in kem.params.revision.secret_key:
         return  # Decapsulation derives its own public key, so the noise cannot be raised.
 
     caveat = "; the key's s has been made noisier"
-    for count in (2, t // 2):
-        noisy = next(_with_symbol_errors(kem, key, random, count=count, flips=1))
-        yield noisy.named(f"{count} symbol errors", catches + caveat, Tag.SYMBOL_ERRORS)
+    counts_below_t = [count for count in dict.fromkeys((2, t // 2)) if 0 < count < t]
+    for count in counts_below_t:
+        if noisy := next(_with_symbol_errors(kem, key, random, count=count, flips=1), None):
+            yield noisy.named(f"{count} symbol errors", catches + caveat, Tag.SYMBOL_ERRORS)
 
     at_the_limit = _with_symbol_errors(kem, key, random, count=t, flips=1)
-    yield next(at_the_limit).named(
-        f"{t} symbol errors",
-        f"{catches} t errors{caveat}",
-        Tag.SYMBOL_ERRORS,
-        Tag.MOST_SYMBOL_ERRORS,
-    )
+    if most_errors := next(at_the_limit, None):
+        yield most_errors.named(
+            f"{t} symbol errors",
+            f"{catches} t errors{caveat}",
+            Tag.SYMBOL_ERRORS,
+            Tag.MOST_SYMBOL_ERRORS,
+        )
     other_tie_break = with_last_tie(kem)
-    decided_by_a_tie = next(
-        exchange for exchange in at_the_limit if exchange.repeated_with(other_tie_break).rejected
-    )
-    yield decided_by_a_tie.named(
-        f"{t} symbol errors and a tie",
-        f"a Reed-Muller decoder that breaks ties otherwise{caveat}",
-        Tag.SYMBOL_ERRORS,
-    )
+    for exchange in at_the_limit:
+        if exchange.repeated_with(other_tie_break).rejected:
+            yield exchange.named(
+                f"{t} symbol errors and a tie",
+                f"a Reed-Muller decoder that breaks ties otherwise{caveat}",
+                Tag.SYMBOL_ERRORS,
+            )
+            return
+
+
+def _has_honest_errors(kem: Hqc) -> bool:
+    """Say whether a search is likely to meet a wrong symbol among those of an honest message."""
+    symbol_error: float = 2 ** failure_bound(kem.params).symbol_error_log2
+    return MOST_ATTEMPTS * kem.params.k * symbol_error >= 1
 
 
 def _with_symbol_errors(
     kem: Hqc, key: Exchange, random: Random, *, count: int, flips: int
 ) -> Iterator[Exchange]:
-    """Yield, without end, decapsulations in which `count` Reed-Solomon symbols are wrong.
+    """Yield decapsulations in which `count` Reed-Solomon symbols are wrong.
 
     Each flipped bit of the public key's s adds a shifted r2 to the noise that decryption must
     remove. The search starts with `flips` such bits and adjusts their number; with none, the key
@@ -169,7 +187,7 @@ def _with_symbol_errors(
     """
     params = kem.params
     parity_symbols = 2 * params.code.outer.t
-    while True:
+    for _ in attempts_for(kem):
         flipped_bits = from_support(random.sample(range(params.n), flips))
         noisy_s = from_bytes(key.values["s"]) ^ flipped_bits
         noisy_pk = key.values["seed_ek"] + to_bytes(noisy_s, params.sizes["s"])
@@ -182,6 +200,6 @@ def _with_symbol_errors(
             noisy_sk = key.values["sk"].replace(key.values["pk"], noisy_pk)
             yield decaps(kem, noisy_sk, sent["ct"])
         elif flips and len(errors) < count:
-            flips += _FLIP_STEP
+            flips = min(params.n, flips + _FLIP_STEP)
         elif flips:
             flips = max(1, flips - _FLIP_STEP)

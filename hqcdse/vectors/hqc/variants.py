@@ -41,7 +41,7 @@ class _FaultyParams(Params):
 
     @cached_property
     def code(self) -> ConcatenatedCode:
-        right_code = Params.of(self.level, self.revision.date).code
+        right_code = Params.of(self.level, self.revision.date).changed(**self.set_values).code
         if not self.last_tie_wins:
             return right_code
         return replace(right_code, inner=_LastTieWins(self.copies, self.revision.rm_index_mask))

@@ -8,7 +8,7 @@ from hqcdse.designs.blocks.block import TIMED_GROUP
 from hqcdse.schemes.hqc.code import ConcatenatedCode
 from hqcdse.schemes.hqc.reed_muller import CODEWORD_BITS
 from hqcdse.schemes.hqc.reed_solomon import ReedSolomon
-from hqcdse.vectors.hqc.blocks import noisy_block, tied_block, with_symbol_errors
+from hqcdse.vectors.hqc.blocks import noisy_block, tied_block, undecided_block, with_symbol_errors
 
 _ERRORS_PAST_CAPACITY = 3
 _UNCORRECTABLE_PAIRS = 4
@@ -51,6 +51,9 @@ def decoder_cases(code: ConcatenatedCode) -> list[Case]:
         case("zeros", inner.encode(bytes(n1))),
         case("ones", inner.encode(b"\xff" * n1)),
     ]
+
+    if inner.copies % 2 == 0:
+        extremes.append(case("every vote tied", undecided_block(inner) * n1))
 
     # These words cannot be corrected, so each block's own answer shows in the message.
     uncorrectable = []

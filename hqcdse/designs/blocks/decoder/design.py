@@ -12,12 +12,14 @@ from hqcdse.designs.blocks.decoder.cases import decoder_cases
 from hqcdse.designs.blocks.decoder.contract import decoder_contract
 from hqcdse.designs.blocks.decoder.timing import DecoderTiming, decoder_timing
 from hqcdse.designs.design import IllegalError, common_sources, rtl
+from hqcdse.designs.parameter_set import CodeLength, Copies, KeyWeight, NoiseWeight
 from hqcdse.schemes.hqc.reed_muller import CODEWORD_BITS
 
 DecoderLanes = Literal[1, 2, 4, 8, 16, 32]
 
 _MODULES = ("hadamard_stage", "rm_decoder", "syndromes", "rs_solver", "decoder")
 _FIELD_SIZE = 256
+_LUT_INPUTS = 6
 
 
 class Decoder(Codec):
@@ -28,15 +30,19 @@ class Decoder(Codec):
 
     rm_lanes: DecoderLanes = Field(4, description="values of the Hadamard transform per cycle")
     rs_lanes: DecoderLanes = Field(1, description="Reed-Solomon coefficients per cycle")
+    n1: CodeLength = None
+    copies: Copies = None
+    w: KeyWeight = None
+    wr: NoiseWeight = None
 
     def resolved(self) -> Self:
         """Refuse so many Reed-Solomon lanes that half as many would hold the whole locator."""
         if self.rs_lanes >= 2 * (self.t + 1):
             raise IllegalError(
-                f"level {self.level} has {self.t + 1} locator coefficients, "
+                f"{self.code_name} has {self.t + 1} locator coefficients, "
                 f"too few for rs_lanes {self.rs_lanes}"
             )
-        return self
+        return self.with_whole_set()
 
     @property
     def contract(self) -> Contract:
@@ -81,7 +87,12 @@ class Decoder(Codec):
     @property
     def soft_bits(self) -> int:
         """The width of a signed count from -copies to copies."""
-        return self.copies.bit_length() + 1
+        return self.hqc.copies.bit_length() + 1
+
+    @property
+    def counts_copies_by_table(self) -> bool:
+        """Whether a table of that count is one LUT for each bit. Otherwise adders make it."""
+        return self.hqc.copies <= _LUT_INPUTS
 
     @property
     def sign_mask(self) -> int:

@@ -12,6 +12,7 @@ from hqcdse.designs.blocks.encoder.cases import encoder_cases
 from hqcdse.designs.blocks.encoder.contract import encoder_contract
 from hqcdse.designs.blocks.encoder.timing import FETCH_CYCLES, OUTPUT_STAGES, EncoderTiming
 from hqcdse.designs.design import IllegalError, rtl
+from hqcdse.designs.parameter_set import CodeLength, Copies, KeyWeight, NoiseWeight
 
 EncoderLanes = Literal[1, 2, 4, 8, 16, 32, 64]
 
@@ -23,15 +24,19 @@ class Encoder(Codec):
     module = "hqc_encoder"
 
     encoder_lanes: EncoderLanes = Field(1, description="parity bytes updated per cycle")
+    n1: CodeLength = None
+    copies: Copies = None
+    w: KeyWeight = None
+    wr: NoiseWeight = None
 
     def resolved(self) -> Self:
         """Refuse so many lanes that half as many would be as fast."""
         if self.encoder_lanes >= 2 * self.parity:
             raise IllegalError(
-                f"level {self.level} has {self.parity} parity bytes, "
+                f"{self.code_name} has {self.parity} parity bytes, "
                 f"too few for encoder_lanes {self.encoder_lanes}"
             )
-        return self
+        return self.with_whole_set()
 
     @property
     def contract(self) -> Contract:

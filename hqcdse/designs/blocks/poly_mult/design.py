@@ -9,7 +9,7 @@ from hqcdse.designs.blocks.poly_mult.cases import multiplier_cases
 from hqcdse.designs.blocks.poly_mult.dimensions import BusWidth, Lanes, Memory
 from hqcdse.designs.blocks.poly_mult.unit import Multiplier
 from hqcdse.designs.design import IllegalError, Level, RtlDesign, rtl
-from hqcdse.schemes.hqc.params import Params
+from hqcdse.designs.parameter_set import CodeLength, Copies, HqcDesign, KeyWeight, NoiseWeight
 
 __all__ = ["BusWidth", "Lanes", "Memory", "Multiplier", "PolyMult"]
 
@@ -18,7 +18,7 @@ _STALLED_WORD_CYCLES = 50  # This is far more than a stalled stream takes for on
 _NARROWEST_WORD_BITS = 16
 
 
-class PolyMult(RtlDesign):
+class PolyMult(HqcDesign, RtlDesign):
     """Sparse times dense in GF(2)[X]/(X^n - 1), with interleaved reduction."""
 
     name = "poly_mult"
@@ -34,15 +34,21 @@ class PolyMult(RtlDesign):
     lanes: Lanes = Field(1, description="positions handled at once")
     memory: Memory = Field("block", description="where the dense operand's copies are kept")
     addends: Literal[0, 1] = Field(0, description="sparse vectors that can be added on the way")
+    n1: CodeLength = None
+    copies: Copies = None
+    w: KeyWeight = None
+    wr: NoiseWeight = None
 
     def resolved(self) -> Self:
         """Take n and the weight from the level where they are not given, and check them."""
         level, n, weight = self.level, self.n, self.weight
-        if level is not None or n is None:
+        if level is not None or n is None or self.set_changes:
             if level is None:
                 level = 1
-            hqc = Params.of(level)
+            hqc = self.hqc
             if n is not None and n != hqc.n:
+                if self.set_changes:
+                    raise IllegalError(f"n follows from n1 and copies, and is {hqc.n}; got {n}")
                 raise IllegalError(f"level {level} has n = {hqc.n}; give level or n, not both")
             n = hqc.n
             if weight is None:
@@ -53,7 +59,7 @@ class PolyMult(RtlDesign):
             raise IllegalError(f"a weight of {weight} does not fit in {n} bits")
         if self.lanes > weight:
             raise IllegalError(f"{self.lanes} lanes need a weight of at least {self.lanes}")
-        return self.model_copy(update={"level": level, "n": n, "weight": weight})
+        return self.with_whole_set().model_copy(update={"level": level, "n": n, "weight": weight})
 
     @property
     def block(self) -> Multiplier:

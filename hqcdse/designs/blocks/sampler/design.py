@@ -8,23 +8,23 @@ from hqcdse.base.bench import Case
 from hqcdse.designs.blocks.sampler.cases import sampler_cases
 from hqcdse.designs.blocks.sampler.unit import (
     NEGLIGIBLE,
-    SAFE_ACC_REJ,
     Method,
     SamplerJob,
     SamplerUnit,
     SetFolding,
     method_of,
     outrun_figures,
+    safe_acc_rej,
 )
 from hqcdse.designs.blocks.shake.design import Shake
 from hqcdse.designs.design import Figures, IllegalError, Level, RtlDesign, Timings, rtl
+from hqcdse.designs.parameter_set import CodeLength, Copies, HqcDesign, KeyWeight, NoiseWeight
 from hqcdse.designs.parameters import revision_field
-from hqcdse.schemes.hqc.params import Params
 
 _FEEDER_SLICES = 32  # The sponge that makes the stream in simulation handles this many per cycle.
 
 
-class Sampler(RtlDesign):
+class Sampler(HqcDesign, RtlDesign):
     """Fixed-weight vectors, by rejection in fixed time (fnb) or as constant-weight words (cww)."""
 
     name = "sampler"
@@ -42,15 +42,19 @@ class Sampler(RtlDesign):
         None,
         ge=0,
         le=1000,
-        description="fnb only: drops per vector that cost no time; 23, 38 or 43 by level",
+        description="fnb only: drops per vector that cost no time; by default a safe number",
     )
     set_folding: SetFolding = 1
+    n1: CodeLength = None
+    copies: Copies = None
+    w: KeyWeight = None
+    wr: NoiseWeight = None
 
     def resolved(self) -> Self:
         """Take the method, the weight and `acc_rej` from the revision where they are not given."""
         method = self.method
         if method is None:
-            method = method_of(self._hqc.revision.noise_sampler)
+            method = method_of(self.hqc.revision.noise_sampler)
         jobs = self._kem_jobs()
         if method not in jobs:
             raise IllegalError(f"revision {self.revision} does not use {method}")
@@ -58,18 +62,15 @@ class Sampler(RtlDesign):
         if method == "cww":
             acc_rej = None
         elif self.acc_rej is None:
-            acc_rej = SAFE_ACC_REJ[self.level]
+            acc_rej = safe_acc_rej(self.hqc)
         else:
             acc_rej = self.acc_rej
-        return self.model_copy(update={"method": method, "weight": weight, "acc_rej": acc_rej})
-
-    @property
-    def _hqc(self) -> Params:
-        return Params.of(self.level, self.revision)
+        point = self.with_whole_set()
+        return point.model_copy(update={"method": method, "weight": weight, "acc_rej": acc_rej})
 
     def _kem_jobs(self) -> dict[Method, SamplerJob]:
-        """Return the KEM's job for each method. If both share one, encryption's is the heavier."""
-        hqc = self._hqc
+        """Return the KEM's job for each method. If both share one, it is encryption's."""
+        hqc = self.hqc
         key = SamplerJob(rule=hqc.revision.key_sampler, weight=hqc.w, vectors=2)
         noise = SamplerJob(rule=hqc.revision.noise_sampler, weight=hqc.wr, vectors=3)
         return {key.method: key, noise.method: noise}
@@ -83,7 +84,7 @@ class Sampler(RtlDesign):
         jobs = [SamplerJob(rule=rule, weight=self.weight, vectors=count) for count in (1, 2, 3)]
         acc_rej = 0 if self.acc_rej is None else self.acc_rej
         return SamplerUnit(
-            hqc=self._hqc, jobs=tuple(jobs), acc_rej=acc_rej, set_folding=self.set_folding
+            hqc=self.hqc, jobs=tuple(jobs), acc_rej=acc_rej, set_folding=self.set_folding
         )
 
     def sources(self) -> dict[str, str]:

@@ -1,8 +1,10 @@
 """The sampler as a block of a core: its jobs, its dimensions and its constants."""
 
 import math
+from bisect import bisect_left
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
@@ -11,6 +13,7 @@ from hqcdse.base.templates import index_bits
 from hqcdse.designs.blocks.block import ceil_div, round_up
 from hqcdse.designs.blocks.contract import WORD_BYTES, Contract
 from hqcdse.designs.blocks.sampler import timing
+from hqcdse.designs.blocks.sampler.barrett import Barrett
 from hqcdse.designs.blocks.sampler.contract import sampler_contract
 from hqcdse.designs.blocks.sampler.timing import JobTiming, SamplerTiming
 from hqcdse.designs.design import Figures, common_sources, ram_source, rtl
@@ -23,20 +26,35 @@ SetFolding = Annotated[
     Field(description="positions that share a comparator in the search for duplicates"),
 ]
 
-# An outrun is a vector that drops more than `acc_rej` candidates. By level, these are the least
-# values that keep its probability below 2^-128, 2^-192 and 2^-256 for r1, r2 and e.
-SAFE_ACC_REJ = {1: 23, 3: 38, 5: 43}
+# An outrun is a vector that drops more than `acc_rej` candidates.
 # An outrun that is more likely than this counts against `constant_time`.
 NEGLIGIBLE = Fraction(1, 2**64)
 
 CANDIDATE_BYTES: dict[Method, int] = {"fnb": 3, "cww": 4}
 _MIDDLE_DIGIT_BITS = 5  # A table of this many inputs is one LUT per bit.
-_RECIPROCAL_BITS = 20
 
 
 def method_of(rule: revisions.SamplingRule) -> Method:
     """Return the hardware method that follows a revision's sampling rule."""
     return "fnb" if rule.rejects else "cww"
+
+
+@lru_cache(maxsize=1024)
+def safe_acc_rej(hqc: Params) -> int:
+    """Return the least `acc_rej` at which an outrun is rarer than guessing the message.
+
+    For the standard sets that is 23, 38 and 43, at 2^-128, 2^-192 and 2^-256.
+    """
+    limit = Fraction(1, 2 ** (8 * hqc.k))
+
+    def is_safe(acc_rej: int) -> bool:
+        return sampling.outrun_probability(hqc.n, max(hqc.w, hqc.wr), acc_rej) < limit
+
+    # The probability of a large value is slow to work out, so the search starts from below.
+    enough = 1
+    while not is_safe(enough):
+        enough *= 2
+    return bisect_left(range(enough), True, lo=enough // 2, key=is_safe)
 
 
 def outrun_figures(probability: Fraction) -> Figures:
@@ -278,10 +296,14 @@ class SamplerUnit:
         return ResidueTable(name=name, lowest_bit=bits.start, residues=residues)
 
     @property
+    def barrett(self) -> Barrett:
+        """The widths of the reduction, if `cww` reduces by a remainder."""
+        return Barrett.of(self.n, self.weight)
+
+    @property
     def reciprocals(self) -> list[int]:
         """For each index i, the scaled reciprocal of n - i for Barrett's reduction."""
-        scale = 1 << (self.position_bits + _RECIPROCAL_BITS - 1)
-        return [scale // (self.n - i) for i in range(self.weight)]
+        return [self.barrett.reciprocal(self.n - i) for i in range(self.weight)]
 
     @property
     def cww_latency(self) -> int:
