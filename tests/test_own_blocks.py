@@ -302,6 +302,15 @@ def test_cycles_from_a_users_testbench_are_marked_and_beat_nothing(cli, tmp_path
     assert "cycles from its own testbench" in Path("plot.svg").read_text()
 
 
+def test_check_knows_the_size_of_such_vectors(cli):
+    cli("vectors", "hqc-1", "--n", 301, "--weight", 7, "-o", "sized.json")
+    assert cli("check", "sized.json").exit_code == 0
+    text = Path("sized.json").read_text()
+    for n, status in ((302, 1), (10**8, 2), ("many", 2)):
+        Path("sized.json").write_text(text.replace('"n": "301"', f'"n": "{n}"'))
+        assert cli("check", "sized.json").exit_code == status
+
+
 @pytest.mark.parametrize(("n", "weight"), [(16, 16), (301, 7), (1024, 1), (12323, 71)])
 def test_vectors_at_any_size(cli, n, weight):
     written = cli("vectors", "hqc-1", "--n", n, "--weight", weight).stdout

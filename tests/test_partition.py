@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hqcdse
+from hqcdse.base.parameter_sets import NOT_STANDARD
 from hqcdse.explore.partition.solver import Candidate, limiting_resources, solve
 from hqcdse.results.store import Results, read_results, write_results
 
@@ -200,3 +201,15 @@ def test_the_notes_say_which_clock_was_used(tmp_path):
 def test_a_core_named_software_is_still_hardware(cli, tmp_path):
     (tmp_path / "p.yaml").write_text(OWN.replace("name: joint", "name: software"))
     assert "Hardware 1: software." in cli("partition", "p.yaml").stdout
+
+
+def test_a_core_of_an_own_parameter_set_is_no_candidate(tmp_path):
+    standard = read_results(ROOT / "results/hqc-kem").rows[0]
+    own = standard | {"parameter_set": NOT_STANDARD}
+    (tmp_path / "p.yaml").write_text(OWN + "  - {results: out}")
+    write_results(tmp_path / "out", Results("cores", [own, standard], []))
+    with pytest.warns(UserWarning, match="p.yaml:9: the rows of your own parameter sets"):
+        hqcdse.partition(tmp_path / "p.yaml")
+    write_results(tmp_path / "out", Results("cores", [own], []))
+    with pytest.raises(hqcdse.InputError, match="every row is of a parameter set of your own"):
+        hqcdse.partition(tmp_path / "p.yaml")

@@ -17,6 +17,9 @@ from hqcdse.vectors.tags import Tag
 from hqcdse.vectors.vector_set import Group, SetKind, Vector, VectorSet
 
 DEFAULT_SEED = "0"
+# The sizes at which the multiplier has vectors.
+_LENGTHS = range(16, 2**20 + 1)
+_WEIGHTS = range(1, 4097)
 
 
 @lru_cache(maxsize=32)
@@ -77,6 +80,11 @@ def sized_vector_set(kem: Kem, seed: str, *, n: int | None, weight: int | None) 
     if n is not None and weight is None:
         raise InputError("n needs a weight beside it")
     n, weight = n or kem.params.n, weight or kem.params.wr
+    if n not in _LENGTHS or weight not in _WEIGHTS:
+        raise InputError(
+            f"n must be from {_LENGTHS[0]} to {_LENGTHS[-1]:,}, and the weight at most "
+            f"{_WEIGHTS[-1]:,}; got {n:,} and {weight:,}"
+        )
     if weight > n:
         raise InputError(f"a weight of {weight} does not fit in {n} bits")
     random = _generator(kem, seed, purpose="multiplier")

@@ -10,7 +10,9 @@ from hqcdse.base.parts import RESOURCES
 from hqcdse.base.yaml_tree import Node
 from hqcdse.explore.partition.times import COLUMN_SUFFIXES, at_clock, with_estimated_cycles
 from hqcdse.results.conditions import parse_conditions
+from hqcdse.results.input_warnings import warn
 from hqcdse.results.notation import parse_number, parse_revision, parse_typed_number
+from hqcdse.results.parameter_sets import is_of_own_set
 from hqcdse.results.published import published_rows
 from hqcdse.results.record import Status
 from hqcdse.results.repeats import summarised
@@ -62,6 +64,7 @@ def read_entry(entry: Node, *, side: Side, folder: Path) -> list[Row]:
     if origin is _Origin.RESULTS:
         results = keys[origin].parsed(origin, lambda path: read_results(folder / path))
         rows = _selected(summarised(results.rows, results.schema), keys, "where")
+        rows = _of_standard_sets(rows, keys[origin])
         names = _result_names(rows, results.schema)
     else:
         rows = _selected(_cited_rows(origin, keys, folder), keys, "where")
@@ -166,6 +169,16 @@ def _selected(rows: list[Row], keys: dict[str, Node], key: str) -> list[Row]:
     if not selected:
         raise keys[key].error("no row meets this")
     return selected
+
+
+def _of_standard_sets(rows: list[Row], node: Node) -> list[Row]:
+    """Leave out users' own parameter sets, which do another job than all the other entries."""
+    standard = [row for row in rows if not is_of_own_set(row)]
+    if not standard:
+        raise node.error("every row is of a parameter set of your own, which is not partitioned")
+    if len(standard) < len(rows):
+        warn(f"{node.place}: the rows of your own parameter sets are left out.")
+    return standard
 
 
 def _reachable_clock(row: Row, mhz: float, side: Side) -> float:

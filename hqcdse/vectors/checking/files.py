@@ -29,7 +29,7 @@ from hqcdse.vectors.checking.records import (
 from hqcdse.vectors.checking.rsp_reader import read_records
 from hqcdse.vectors.checking.verdict import FileCheck, FileVerdict
 from hqcdse.vectors.kat import ANSWERS
-from hqcdse.vectors.suite import vector_set
+from hqcdse.vectors.suite import sized_vector_set, vector_set
 
 MAX_PIPED_JSON_LINES = 1_000_000
 
@@ -134,7 +134,7 @@ def _check_json_records(
             of_blocks.append(record)
 
     judged = itertools.chain(
-        _judged_blocks(source, kem, found.suite_seed or "", of_blocks),
+        _judged_blocks(source, kem, found, of_blocks),
         ordered_map(partial(_judged, kem), of_operations, jobs),
     )
     for record, judgement in judged:
@@ -165,12 +165,17 @@ def _recognise_stated_model(
 
 
 def _judged_blocks(
-    source: str, kem: Kem, seed: str, records: Sequence[KatRecord]
+    source: str, kem: Kem, found: SchemeRecords, records: Sequence[KatRecord]
 ) -> Iterator[tuple[KatRecord, Judgement]]:
     """Compare the vectors of hardware blocks with those that the file's seed gives."""
+    seed = found.suite_seed or ""
     for block, of_block in itertools.groupby(records, key=lambda record: record.group):
         try:
-            (group,) = vector_set(kem, seed, [block]).groups
+            if found.size:
+                n, weight = found.size
+                (group,) = sized_vector_set(kem, seed, n=n, weight=weight).groups
+            else:
+                (group,) = vector_set(kem, seed, [block]).groups
         except InputError as error:
             raise InputError(f"{source}: {error}") from None
         vectors = iter(group.vectors)

@@ -1,6 +1,7 @@
 """Reads test vectors in JSON: our own, and those of NIST's ACVP and of Project Wycheproof."""
 
 import json
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
@@ -48,6 +49,7 @@ class SchemeRecords:
     scheme: str
     revision: str | None = None
     suite_seed: str | None = None  # set if `hqcdse vectors` wrote the file
+    size: tuple[int, int] | None = None  # n and the weight, if it was given `--n` or `--weight`
     records: list[KatRecord] = field(default_factory=list)
     cut_off: str | None = None
 
@@ -102,6 +104,8 @@ def _read_our_own(source: str, document: Any) -> SchemeRecords:
         return found
 
     found.suite_seed = _member(source, document, "seed", str)
+    if "weight" in document:
+        found.size = _size(source, document, "n"), _size(source, document, "weight")
     blocks = _member(source, document, "blocks", dict)
     for block in blocks:
         for index, entry in enumerate(_objects(source, blocks, block)):
@@ -196,3 +200,10 @@ def _objects(source: str, parent: Any, key: str) -> list[Any]:
     if not all(isinstance(item, dict) for item in items):
         raise InputError(f"{source}: {excerpt(key)} must be a list of objects")
     return items
+
+
+def _size(source: str, document: dict[str, Any], key: str) -> int:
+    text = _member(source, document, key, str)
+    if not re.fullmatch(r"[0-9]{1,9}", text):
+        raise InputError(f"{source}: `{key}` must be a whole number; got {excerpt(text)}")
+    return int(text)
