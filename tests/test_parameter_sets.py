@@ -16,6 +16,8 @@ from hqcdse.designs.blocks.sampler.barrett import Barrett
 from hqcdse.designs.blocks.sampler.unit import safe_acc_rej
 from hqcdse.designs.bundle import write_bundle
 from hqcdse.designs.design import IllegalError
+from hqcdse.explore.config import load_config
+from hqcdse.explore.space import expand
 from hqcdse.schemes.hqc.params import LEVELS, Params
 from hqcdse.schemes.hqc.revisions import REVISIONS
 from hqcdse.schemes.hqc.ring_length import ring_length
@@ -248,6 +250,16 @@ def test_rows_carry_the_set_and_its_figures():
     assert len(hqcdse.pareto(frame, ["cycles"])) == 2
     assert len(hqcdse.pareto(frame, ["cycles", "failure_rate"])) == 2
     assert hqcdse.pareto(frame, ["cycles", "ct_bytes"]).n1.tolist() == [42]
+
+
+@pytest.mark.parametrize("design", ["hqc_kem", "decoder", "poly_mult"])
+def test_sets_compete_in_a_search_that_bounds_their_failure_rate(design):
+    config = {"design": design, "parameters": {"n1": [40, 50, 60]}}
+    assert len(expand(load_config(config)).contests()) == 3
+    bounded = expand(load_config(config | {"constraints": "failure_rate <= -128"}))
+    assert [each.design.n1 for each in bounded.points] == [50, 60]
+    # A multiplier's task is its n, which differs between the sets.
+    assert len(bounded.contests()) == (2 if design == "poly_mult" else 1)
 
 
 def test_an_own_set_is_never_set_beside_published_figures(cli, tmp_path):

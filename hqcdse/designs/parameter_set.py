@@ -1,12 +1,12 @@
 """What the designs share that can be built for a user's own parameter set of HQC."""
 
 from functools import lru_cache
-from typing import TYPE_CHECKING, Annotated, Self
+from typing import TYPE_CHECKING, Annotated, ClassVar, Self
 
 from pydantic import Field
 
 from hqcdse.base.errors import InputError
-from hqcdse.base.parameter_sets import NOT_STANDARD, SET_PARAMETERS
+from hqcdse.base.parameter_sets import NOT_STANDARD, SET_PARAMETERS, TRADED_FIGURES
 from hqcdse.designs.design import Design, IllegalError, SetFigures
 from hqcdse.schemes.hqc.failure import failure_bound
 from hqcdse.schemes.hqc.params import MOST_COPIES, MOST_SYMBOLS, MOST_WEIGHT, Params
@@ -34,6 +34,8 @@ class HqcDesign(Design):
 
     Each subclass declares the fields below itself, after its own, since fields order the columns.
     """
+
+    own_figures: ClassVar[tuple[str, ...]] = TRADED_FIGURES
 
     if TYPE_CHECKING:
         n1: CodeLength = None

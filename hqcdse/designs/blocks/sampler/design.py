@@ -5,6 +5,7 @@ from typing import Self
 from pydantic import Field
 
 from hqcdse.base.bench import Case
+from hqcdse.base.parameter_sets import TRADED_FIGURES
 from hqcdse.designs.blocks.sampler.cases import sampler_cases
 from hqcdse.designs.blocks.sampler.unit import (
     NEGLIGIBLE,
@@ -29,7 +30,7 @@ class Sampler(HqcDesign, RtlDesign):
 
     name = "sampler"
     module = "hqc_sampler"
-    own_figures = ("outrun_log2",)
+    own_figures = ("outrun_log2", *TRADED_FIGURES)
     task_parameters = ("level", "revision", "method", "weight")
 
     level: Level = Field(1, description="security level")
