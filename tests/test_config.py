@@ -37,6 +37,7 @@ def space(tmp_path):
         GOOD.replace("  ", "\N{NO-BREAK SPACE}" * 2),
         GOOD.replace("2021-06-06", "'2021-06-06'").replace("[1, 3]", "['1', 3.0, 1]"),
         f"---\n{GOOD}---\n",
+        *(GOOD.replace("2021-06-06", date) for date in ("6.6.2021", "2021/06/06", "6 Jun 2021")),
         "sweeps:\n- &a {design: sampler, parameters: &p {revision: 2021-06-06, level: 1}}\n"
         "- {<<: *a, parameters: {<<: *p, level: 3}}\n",
     ],
