@@ -22,7 +22,7 @@ def points_of(*studies):
 
 
 def both_clocks():
-    """Return a table of the points that have both clocks. Equal sources make two rows one point."""
+    """Return a table of each routed point's two clocks. Equal sources make two rows one point."""
     estimates = {row["sources_sha256"]: row["mhz"] for row in points_of(*ESTIMATED_STUDIES)}
     return pd.DataFrame(
         {
@@ -31,7 +31,6 @@ def both_clocks():
             "routed": row["mhz"],
         }
         for row in points_of("routed")
-        if row["sources_sha256"] in estimates
     )
 
 

@@ -153,7 +153,9 @@ def routed_points():
     return with_published.dropna(subset="sources_sha256").to_dict("records")
 
 
-@pytest.mark.parametrize(("preset", "least_mhz"), [("balanced", 120), ("fast", 100)])
+@pytest.mark.parametrize(
+    ("preset", "least_mhz"), [("compact", 130), ("balanced", 120), ("fast", 100)]
+)
 def test_routed_cores_reach_their_clocks(preset, least_mhz):
     (row,) = (row for row in routed_points() if row["preset"] == preset)
     assert row["mhz"] >= least_mhz
@@ -188,6 +190,8 @@ def test_the_additions_for_a_system_on_chip_are_cheap_and_stand_in_the_docs():
             f"| {row['lut']:,} | {row['ff']:,} | {row['bram36']:g} | {100 * added:.1f} % |" in page
         )
     assert f"{routed['mhz']:.1f} MHz on {routed['lut']:,} LUT4s" in page
+    (plain,) = (row for row in routed_points() if row["preset"] == "balanced")
+    assert routed["mhz"] >= 0.95 * plain["mhz"]
 
 
 def test_docs_give_the_rows_in_standard_cells():
