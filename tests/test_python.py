@@ -21,7 +21,7 @@ from hqcdse.explore.config import load_config
 from hqcdse.explore.space import expand
 from hqcdse.explore.sweep import Sweep
 from hqcdse.results.frame import to_frame
-from hqcdse.results.row import aligned
+from hqcdse.results.row import OWN_TESTBENCH, aligned
 
 ENCODERS = {"design": "encoder", "parameters": {"encoder_lanes": [1, 4, 32]}}
 
@@ -174,6 +174,12 @@ def test_pareto_sets_like_against_like(tmp_path):
     assert hqcdse.pareto(frame, "-mine", by="design").index.tolist() == [1]
     with pytest.raises(hqcdse.InputError, match="no row has a number for dsp"):
         hqcdse.pareto(frame, ["cycles", "dsp"])
+
+
+def test_cycles_from_a_user_s_own_testbench_have_a_front_of_their_own():
+    ours = row(20, 20, verified_by="Verilator", cycles_basis="simulated")
+    theirs = row(10, 10, verified_by=f"{OWN_TESTBENCH}, in Verilator", cycles_basis="simulated")
+    assert hqcdse.pareto(to_frame(aligned([ours, theirs]))).index.tolist() == [0, 1]
 
 
 def test_plot_draws_the_frame_s_own_rows_and_columns():

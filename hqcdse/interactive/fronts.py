@@ -6,7 +6,7 @@ import pandas as pd
 
 from hqcdse.base.errors import InputError
 from hqcdse.interactive.sources import rows_of, schema_of
-from hqcdse.results.bases import area_basis, cycles_basis
+from hqcdse.results.bases import area_basis, checked_against_model, cycles_basis
 from hqcdse.results.conditions import column_named
 from hqcdse.results.devices import device_family
 from hqcdse.results.metrics import METRICS, with_metrics
@@ -62,7 +62,9 @@ def front_of(
 
 def _likeness(row: Row, objectives: list[str]) -> Hashable:
     task = contested_task(row.get("task"), objectives)
-    measures = (device_family(row.get("part")), area_basis(row), cycles_basis(row))
+    # A user's own testbench may count cycles in any way.
+    counting = (cycles_basis(row), checked_against_model(row))
+    measures = (device_family(row.get("part")), area_basis(row), counting)
     # Published rows have no `task`.
     job = (job_design(row), task, row.get("level"), row.get("operations"))
     return job, measures, row["status"]
