@@ -14,6 +14,7 @@ import hqcdse
 from hqcdse.explore.config import load_config
 from hqcdse.explore.verdicts import goal_from_json, goal_to_json
 from hqcdse.results.own_metrics import with_all_metrics
+from hqcdse.results.row import OWN_TESTBENCH
 
 ENCODERS = {"design": "encoder", "parameters": {"encoder_lanes": [1, 4, 32]}}
 
@@ -100,6 +101,12 @@ def test_a_goal_s_metrics_survive_an_export(tmp_path):
     stored = json.loads(json.dumps(goal_to_json(goal_with(metrics, objectives="rate"))))
     marked = goal_from_json(stored, tmp_path).marked([row(lut=10), row(lut=20)])
     assert [each["optimal"] for each in marked] == [True, False]
+
+
+def test_cycles_from_a_user_s_own_testbench_are_judged_apart():
+    rows = [row(20, verified_by="Verilator"), row(10, verified_by=f"{OWN_TESTBENCH}, in Verilator")]
+    marked = goal_with({}, objectives="cycles").marked(rows)
+    assert [each["optimal"] for each in marked] == [True, True]
 
 
 def test_a_metric_is_stored_sorted_plotted_and_searched_on(cli, tmp_path):

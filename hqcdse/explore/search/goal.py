@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
 
-from hqcdse.results.bases import area_basis
+from hqcdse.results.bases import area_basis, checked_against_model
 from hqcdse.results.conditions import Condition
 from hqcdse.results.devices import device_family
 from hqcdse.results.expressions import Expression
@@ -142,7 +142,8 @@ class Goal:
         """Return a value that is equal for rows whose figures can fairly be compared."""
         family = device_family(row.get("part"))
         task = self.contested_task(row.get("task"))
-        return job_design(row), task, family, area_basis(row), self._objectives_of(row)
+        measures = (area_basis(row), checked_against_model(row))
+        return job_design(row), task, family, measures, self._objectives_of(row)
 
 
 @lru_cache(maxsize=64)
