@@ -98,7 +98,7 @@ def test_a_loop_is_an_error():
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
-    [  # Yosys has no simulation model of block RAM
+    [
         "poly_mult n=1020 weight=9 bus_width=128 lanes=2 memory=lut",
         "encoder encoder_lanes=2",
         "decoder rm_lanes=4 rs_lanes=2",
@@ -111,7 +111,12 @@ def test_a_loop_is_an_error():
 def test_synthesised_netlist_matches_the_model(need, text):
     need("verilator")
     tool, design = need("yosys"), point(text)
-    job = yosys.synthesis_job(design.sources(), design.top, tool)
+    # Yosys has no simulation model of block RAM, so LUT RAM stands in for it.
+    in_luts = {
+        name: source.replace('ram_style = "block"', 'ram_style = "distributed"')
+        for name, source in design.sources().items()
+    }
+    job = yosys.synthesis_job(in_luts, design.top, tool)
     script = job.files["synthesise.ys"] + b"splitnets\nopt_clean -purge\nwrite_verilog net.v\n"
     job = replace(job, files={**job.files, "synthesise.ys": script}, outputs=("net.v",))
     netlist = Cache(cache_folder(), Runner({"yosys": tool.command}, 1800)).run(job)["net.v"]
