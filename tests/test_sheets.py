@@ -8,10 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hqcdse
+from hqcdse.base.revision_dates import REVISION_DATES, parse_revision
 from hqcdse.results import user_rows
 from hqcdse.results.conditions import parse_conditions
 from hqcdse.results.headings import column_name
-from hqcdse.results.notation import REVISION_DATES, parse_number, parse_revision
+from hqcdse.results.notation import parse_number
 from hqcdse.results.row import COLUMNS
 from hqcdse.schemes.hqc.revisions import REVISIONS
 

@@ -9,11 +9,12 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 
 from hqcdse.base.errors import InputError, choose, excerpt
+from hqcdse.base.revision_dates import parse_revision
 from hqcdse.base.subject import Value as Value
+from hqcdse.base.switch import Switch as Switch
+from hqcdse.base.switch import parse_switch
 from hqcdse.base.verilog import whole_number
 from hqcdse.schemes.hqc.revisions import DEFAULT_REVISION, REVISIONS
-
-Switch = Literal["on", "off"]
 
 _LONGEST_IDENTIFIER = 32
 Identifier = Annotated[
@@ -21,7 +22,6 @@ Identifier = Annotated[
 ]
 
 _INTEGER = TypeAdapter(int)
-_SWITCH_SYNONYMS = {"true": "on", "yes": "on", "1": "on", "false": "off", "no": "off", "0": "off"}
 _SPELLINGS_OF_UNSET = ("", "~", "null", "none")
 
 
@@ -58,9 +58,12 @@ class Parameter:
             return None
         if self.bounds:
             return self._parse_number(text, *self.bounds)
-        is_switch = self.choices == get_args(Switch)
-        if is_switch and word in _SWITCH_SYNONYMS:
-            return _SWITCH_SYNONYMS[word]
+        if self.choices == get_args(Switch):
+            return parse_switch(self.name, text)
+        if self.name == "revision" and text not in self.choices:
+            date = parse_revision(text)
+            if date in self.choices:
+                return date
         return self._parse_choice(text)
 
     def _parse_number(self, text: str, least: int, greatest: int) -> int:

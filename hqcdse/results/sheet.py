@@ -11,8 +11,9 @@ from pathlib import Path
 
 from hqcdse.base.errors import InputError, excerpt
 from hqcdse.base.files import read_text
+from hqcdse.base.revision_dates import parse_revision
 from hqcdse.results.input_warnings import warn
-from hqcdse.results.notation import AmbiguousNumberError, decimal_mark, parse_number, parse_revision
+from hqcdse.results.notation import AmbiguousNumberError, decimal_mark, parse_number
 from hqcdse.results.row import Cell, Row
 
 # A spreadsheet runs text that starts with one of these as a formula, unless a quote comes first.

@@ -70,10 +70,16 @@ def failure_rate(
 
     The arguments are those of `kem`. The bound says nothing of how hard a set is to attack.
     """
-    model = kem(scheme, revision, n1=n1, copies=copies, w=w, wr=wr)
+    model = hqc_model(scheme, revision, n1=n1, copies=copies, w=w, wr=wr)
+    return failure_bound(model.params).failure_log2
+
+
+def hqc_model(scheme: str, revision: str | None = None, **changes: int | None) -> Hqc:
+    """Return a model whose failure rate can be worked out, which only those of HQC are."""
+    model = kem(scheme, revision)
     if not isinstance(model, Hqc):
         raise InputError(f"the failure rate is worked out for HQC alone, not for {model.name}")
-    return failure_bound(model.params).failure_log2
+    return Hqc.of(model.params.changed(**changes))
 
 
 def models(scheme: str | None = None) -> list[Kem]:
