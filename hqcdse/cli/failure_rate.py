@@ -5,9 +5,8 @@ import click
 from hqcdse.base.files import json_text
 from hqcdse.base.parameter_sets import NOT_STANDARD
 from hqcdse.cli import vector_options as shared
-from hqcdse.schemes import failure_rate as bound_log2
-from hqcdse.schemes import kem
-from hqcdse.schemes.hqc.kem import Hqc
+from hqcdse.schemes import hqc_model
+from hqcdse.schemes.hqc.failure import failure_bound
 
 
 @click.command("failure-rate")
@@ -20,10 +19,8 @@ def failure_rate(scheme: str, revision: str | None, as_json: bool, **changes: in
 
     SCHEME is hqc-1, hqc-3 or hqc-5. The bound says nothing of how hard a set is to attack.
     """
-    exponent = bound_log2(scheme, revision, **changes)
-    model = kem(scheme, revision)
-    assert isinstance(model, Hqc), "the bound has refused any other scheme"
-    model = Hqc.of(model.params.changed(**changes))
+    model = hqc_model(scheme, revision, **changes)
+    exponent = failure_bound(model.params).failure_log2
 
     values = {"n": model.params.n, **model.params.set_values}
     sizes = {"pk_bytes": model.sizes["pk"], "ct_bytes": model.sizes["ct"]}
