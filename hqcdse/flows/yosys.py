@@ -9,9 +9,10 @@ from functools import cache
 from pathlib import Path
 
 from hqcdse.base.hdl_sources import compiled
-from hqcdse.base.job import LOG, Files, Job, encoded, fingerprint, sha256
+from hqcdse.base.job import LOG, Files, Job, fingerprint, sha256
 from hqcdse.base.templates import render
 from hqcdse.execution.tools import YOSYS, Tool
+from hqcdse.execution.yosys_job import yosys_job
 from hqcdse.flows.flow import Context
 from hqcdse.flows.technology import series7_area, series7_timing
 
@@ -73,13 +74,7 @@ def synthesis_job(
         top=top,
         without=without,
     )
-    return Job(
-        stage="synthesis",
-        tools=yosys.version,
-        files={**(data or {}), **encoded({**sources, SCRIPT: script})},
-        commands=((YOSYS.name, SCRIPT),),
-        outputs=(NETLIST,),
-    )
+    return yosys_job(yosys, {**sources, SCRIPT: script}, script=SCRIPT, output=NETLIST, data=data)
 
 
 def read_netlist(netlist: bytes, top: str) -> NetlistFigures:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Mapping, Sequence
 from enum import Enum, StrEnum
 
-from hqcdse.base.job import LOG, Job, JobTimeoutError, RunJob, encoded
+from hqcdse.base.job import LOG, Job, JobTimeoutError, RunJob
 from hqcdse.base.templates import render
 from hqcdse.designs.blocks.contract import Contract, Party
-from hqcdse.execution.tools import YOSYS, Need, Tool, find_yosys, package_folder
+from hqcdse.execution.tools import Need, Tool, find_yosys, package_folder
+from hqcdse.execution.yosys_job import yosys_job
 from hqcdse.proofs.properties import CHECKER, checker, duties, events
 
 _SCRIPT = "model.ys"
@@ -77,12 +78,8 @@ class Prover:
         script = render(
             "proofs/model.ys", sources=list(files), top=CHECKER, cut_points=cut_points, model=_MODEL
         )
-        job = Job(
-            stage="modelling",
-            tools=yosys.version,
-            files=encoded({**files, _SCRIPT: script}),
-            commands=((YOSYS.name, _SCRIPT),),
-            outputs=(_MODEL,),
+        job = yosys_job(
+            yosys, {**files, _SCRIPT: script}, script=_SCRIPT, output=_MODEL, stage="modelling"
         )
         self._model = run(job)[_MODEL]
 

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 
 from hqcdse.base.hdl_sources import compiled
-from hqcdse.base.job import Files, Job, JobError, encoded
+from hqcdse.base.job import Files, Job, JobError
 from hqcdse.base.templates import render
-from hqcdse.execution.tools import YOSYS, Tool
+from hqcdse.execution.tools import Tool
+from hqcdse.execution.yosys_job import yosys_job
 from hqcdse.flows.asic.cells import Library
 
 SCRIPT = "map.ys"
@@ -31,13 +32,7 @@ def mapping_job(
         "cells.lib": usable_liberty(library),
         "ports.constr": render("flows/asic/ports.constr", library=library),
     }
-    return Job(
-        stage="synthesis",
-        tools=yosys.version,
-        files={**data, **encoded({**sources, **texts})},
-        commands=((YOSYS.name, SCRIPT),),
-        outputs=(NETLIST,),
-    )
+    return yosys_job(yosys, {**sources, **texts}, script=SCRIPT, output=NETLIST, data=data)
 
 
 def mapping_script(sources: list[str], top: str, *, has_asynchronous: bool) -> str:

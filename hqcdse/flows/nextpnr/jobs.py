@@ -9,10 +9,11 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from hqcdse.base.hdl_sources import compiled
-from hqcdse.base.job import Files, Job, encoded
+from hqcdse.base.job import Files, Job
 from hqcdse.base.templates import render
 from hqcdse.execution.cache import cache_folder
-from hqcdse.execution.tools import YOSYS, Need, Tool, package_folder
+from hqcdse.execution.tools import Need, Tool, package_folder
+from hqcdse.execution.yosys_job import yosys_job
 from hqcdse.flows.technology.ecp5 import Part
 
 SCRIPT = "synthesise.ys"
@@ -55,13 +56,7 @@ def synthesis_job(
         register_mark=REGISTER_MARK,
         netlist=NETLIST,
     )
-    return Job(
-        stage="synthesis",
-        tools=yosys.version,
-        files={**(data or {}), **encoded({**sources, SCRIPT: script})},
-        commands=((YOSYS.name, SCRIPT),),
-        outputs=(NETLIST,),
-    )
+    return yosys_job(yosys, {**sources, SCRIPT: script}, script=SCRIPT, output=NETLIST, data=data)
 
 
 def packing_job(netlist: bytes, part: Part, nextpnr: Tool) -> Job:
