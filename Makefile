@@ -29,6 +29,7 @@ benchmark: .venv/installed-dev tools
 	$(BIN)/python benchmarks/search_quality.py
 	$(BIN)/python benchmarks/prediction_speed.py
 	$(BIN)/python benchmarks/clock_estimate.py
+	$(BIN)/python benchmarks/leakage_speed.py
 	$(BIN)/python benchmarks/sweep_overhead.py
 
 results: .venv/installed tools

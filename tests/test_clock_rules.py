@@ -15,6 +15,7 @@ BLOCK_RAMS = ("hqc_block_ram", "hqc_dual_port_ram")
 WIDE_MULTIPLIER = "poly_mult n=4000 weight=9 bus_width=1024 lanes=2 addends=1"
 QUICK_BLOCKS = [
     WIDE_MULTIPLIER,
+    "poly_mult n=2059 weight=3 bus_width=1024",  # Its last word is almost empty.
     points.PAIRED_MULTIPLIER,
     points.SLICED_SHAKE,
     "shake parallel_slices=64",

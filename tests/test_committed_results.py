@@ -240,3 +240,55 @@ def test_docs_give_the_rows_from_bambu_and_their_distance_from_the_bound():
 
     assert f"are {span(rows)} the bound" in page
     assert f"{span(row for row in rows if row['operations'])} for whole operations" in page
+
+
+def masked_core():
+    rows = (row for row in committed("masking") if row["flow"] == "open" and row["level"] == 1)
+    return next(row for row in rows if row["revision"] == "2025-08-22")
+
+
+def test_the_masked_core_meets_its_targets():
+    assert masked_core()["lut"] <= 19_000
+    assert masked_core()["cycles"] <= 140_000
+    assert all(row["constant_time"] for row in committed("masking"))
+
+
+def test_docs_give_what_masking_costs():
+    page = (ROOT / "docs/results.md").read_text()
+    masked, compact = masked_core(), level_1_core("compact", "2025-08-22")
+    for unit in ("multiplier", "shake", "sampler", "encoder", "decoder", "control"):
+        assert f"| {compact[f'unit_lut_{unit}']:,} | {masked[f'unit_lut_{unit}']:,} |" in page
+    assert f"| {compact['lut']:,} | {masked['lut']:,} |" in page
+    assert f"| {compact['cycles']:,} | {masked['cycles']:,} |" in page
+    assert (
+        f"{masked['cycles']:,} cycles on {masked['lut']:,} LUTs" in (ROOT / "README.md").read_text()
+    )
+
+    ours = hqcdse.compare(ROOT / "results/masking").dropna(subset="sources_sha256")
+    for row in ours.to_dict("records"):
+        if row["flow"] == "nextpnr":
+            assert f"| {row['random_bits']:.0f} | {row['mhz']:.1f} |" in page
+        else:
+            names = ("cycles_keygen", "cycles_encaps", "cycles_decaps", "cycles", "lut", "ff")
+            assert " | ".join(f"{row[name]:,.0f}" for name in names) in page
+
+
+def test_no_leakage_was_found_with_masks_and_all_else_leaks():
+    traces = {}
+    for row in committed("leakage"):
+        is_protected = row["shares"] == 2 and row["masks"] == "on"
+        assert row["leaks"] is not is_protected
+        assert bool(row["leaking_units"]) is not is_protected
+        if is_protected:
+            traces[row["design"], row["test"]] = row["traces"]
+    for block in ("poly_mult", "shake", "sampler", "encoder", "decoder"):
+        assert traces[block, "all"] >= 100_000
+    for test in ("key", "oracle", "noisy_oracle", "verdict"):
+        assert traces["hqc_kem", test] >= 4096
+
+
+def test_docs_give_every_leakage_test():
+    page = (ROOT / "docs/results.md").read_text()
+    for row in committed("leakage"):
+        figures = f"{row['traces']:,} | {row['leakage_t']:.1f} | {row['leakage_threshold']:.1f}"
+        assert f"| {figures} |" in page

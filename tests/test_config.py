@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hqcdse import InputError
+from hqcdse.designs.registry import find_design
 from hqcdse.explore.config import load_config, packaged_configs
 from hqcdse.explore.space import expand
 
@@ -167,3 +168,8 @@ def test_a_papers_config_runs_in_the_open_flow_too():
     )
     assert [point.design for point in vendor] == [point.design for point in opened]
     assert {(p.flow.name, p.inputs.get("clock_mhz")) for p in opened} == {("open", None)}
+
+
+@pytest.mark.parametrize("spelling", ["22.08.2025", "Aug 22, 2025", "20250822"])
+def test_a_parameter_on_the_command_line_may_spell_a_revision_as_a_config_may(spelling):
+    assert find_design("encoder").from_text({"revision": spelling}).revision == "2025-08-22"

@@ -201,3 +201,14 @@ def test_a_wrapper_that_reads_a_file_and_overrides_a_parameter(example, need, si
     # The replies are right only if the file was read, and are compared before the parameters are.
     assert list(frame.status) == ["mismatch"]
     assert "is 64, but synthesis has 8" in frame.reason[0]
+
+
+@pytest.mark.parametrize("name", ["variant", "shares", "masks", "traces", "leaks", "random_bits"])
+def test_a_name_that_the_release_allowed_is_still_a_parameters(tmp_path, name):
+    """Neither a new method of designs nor a new column may take a likely name from users."""
+    (tmp_path / "top.v").write_text(f"module top #(parameter {name.upper()} = 1) (); endmodule")
+    description = f"top: top\nsources: top.v\nparameters: {{{name}: [1, 2]}}\n"
+    (tmp_path / "design.yaml").write_text(description + "verify: {model: rm_encoder}\n")
+    (tmp_path / "sweep.yaml").write_text(f"design: .\nparameters: {{{name}: 2}}\n")
+    (only,) = expand(load_config(str(tmp_path / "sweep.yaml"))).points
+    assert only.inputs[name] == 2

@@ -50,7 +50,7 @@ def fault(unit, template, right, wrong, parameters=DEFAULT, *, quick=False):
 @pytest.mark.parametrize(
     ("template", "right", "wrong", "parameters"),
     [
-        fault("sponge", "core/kem", "(absorb_packed)", "(absorb_packed | 64'h100000)"),
+        fault("sponge", "core/kem/hashing", "(absorb_packed)", "(absorb_packed | 64'h100000)"),
         fault(
             "rejection sampler",
             "blocks/sampler/fnb",
@@ -66,10 +66,22 @@ def fault(unit, template, right, wrong, parameters=DEFAULT, *, quick=False):
         fault("inner decoder", "blocks/decoder/rm_decoder", "best_q[6:0]};", "best_q[6:1], 1'b0};"),
         fault("outer decoder", "blocks/decoder/decoder", "stored ^ error", "stored", quick=True),
         fault("memory", "core/reader", "data_o : data2;", "data_o : data2 & ~64'h10;"),
-        fault("never rejects", "core/kem", "rejected_q <= 1'b1", "rejected_q <= 1'b0", quick=True),
+        fault(
+            "never rejects",
+            "core/kem/products",
+            "rejected_q <= 1'b1",
+            "rejected_q <= 1'b0",
+            quick=True,
+        ),
         fault("always rejects", "core/product_unit", " && data_o != '0", ""),
         fault("choice of secret", "core/reader", " && !rejected_i", ""),
-        fault("comparator of u", "core/kem", " || differs{{ u }}", " || differs1", "multipliers=2"),
+        fault(
+            "comparator of u",
+            "core/kem/products",
+            " || differs{{ u }}",
+            " || differs1",
+            "multipliers=2",
+        ),
         fault("comparator of d", "core/storer", "<= step &&", "<= 0 &&", "revision=2021-06-06"),
     ],
 )

@@ -128,11 +128,14 @@ def test_a_manifest_restores_the_exact_order(tmp_path):
         assert csv_text(read_results(path).rows) == csv_text(joined.rows)
 
 
-@pytest.mark.parametrize(("set_folding", "is_the_same_point"), [(1, True), (4, False)])
+@pytest.mark.parametrize(
+    ("gained", "is_the_same_point"),
+    [({"set_folding": 1, "shares": 1}, True), ({"set_folding": 4}, False), ({"shares": 2}, False)],
+)
 def test_a_released_row_is_found_although_its_design_has_gained_a_parameter(
-    set_folding, is_the_same_point
+    gained, is_the_same_point
 ):
     released = read_results(RELEASED / "hqc-kem").records[0]
-    today = replace(released, parameters={**released.parameters, "set_folding": set_folding})
+    today = replace(released, parameters={**released.parameters, **gained})
     earlier = EarlierResults(RELEASED / "hqc-kem", [*today.parameters, *today.settings])
     assert (earlier.record_of(today) is not None) == is_the_same_point

@@ -2,12 +2,15 @@
 
 import subprocess
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from helpers import point
 
 from hqcdse.base.bench import Case
 from hqcdse.designs.core.cases import as_case
+from hqcdse.designs.masked.core.packets import add_packet
+from hqcdse.designs.masked.sharing import shared_cases
 from hqcdse.execution.cache import Cache, cache_folder
 from hqcdse.execution.runner import Runner
 from hqcdse.schemes.hqc.kem import Hqc
@@ -66,7 +69,7 @@ def final_state_of(need, edit_template, monkeypatch, tmp_path):
 
 def secret_work(design, record):
     """Every command that handles a secret, on one official record."""
-    exchanges = list(official_exchanges(Hqc.of(design.core.hqc), record + 1))[-3:]
+    exchanges = list(official_exchanges(Hqc.of(design.hqc), record + 1))[-3:]
     keygen, _, decaps = exchanges
     cases = [as_case(exchange, design.acc_rej) for exchange in exchanges]
     commands = [(keygen, "keygen_slot", 0), (decaps, "load_key", 1), (decaps, "decaps_slot", 1)]
@@ -117,3 +120,20 @@ def test_zeroise_undoes_the_whole_corner_suite(final_state_of, text):
     design = point(f"hqc_kem {text}")
     final_state = final_state_of(design)
     assert differences(final_state([ZEROISE]), final_state([*design.cases(), ZEROISE])) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "text", ["revision=2025-08-22 key_slots=2", "key_slots=2 n1=28 copies=2 w=9 wr=3"]
+)
+def test_a_masked_core_keeps_nothing_but_its_masks(final_state_of, text):
+    """Both runs have the same seeds and take as long, so they also end with the same masks."""
+    design = point(f"hqc_kem preset=masked {text}")
+    final_state = final_state_of(design)
+    layout = partial(add_packet, Hqc.of(design.hqc))
+    first, second = (shared_cases(secret_work(design, record), layout) for record in (0, 1))
+    # The wrapper stands for the host, and keeps a share of the last reply to add it up.
+    assert differences(final_state([*first, ZEROISE]), final_state([*second, ZEROISE])) == [
+        "TOP.sim_top.first_share"
+    ]
+    assert "u_memory" in " ".join(differences(final_state(first), final_state(second)))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from hqcdse.base.bench import Bench, Case
+from hqcdse.base.leakage_test import LeakageTest
 
 Value = int | str | None  # of a design's parameter; None leaves the choice to the design
 Figures = dict[str, int | float | bool | None]
@@ -63,6 +64,7 @@ class Subject:
     clock: str = "clk_i"
     units: Mapping[str, str] = field(default_factory=dict)
     area_figures: Callable[[int, dict[str, int]], Figures] = _no_area_figures
+    leakage_tests: Callable[[], Sequence[LeakageTest]] = tuple
 
     # For a user's own RTL, whose testbench or wrapper could change the design that is simulated.
     # `set_parameters` names those parameters of the top module that were given the point's values.

@@ -10,11 +10,13 @@ from pydantic import BaseModel, ConfigDict
 from hqcdse.base.bench import Bench, Case
 from hqcdse.base.c_project import project_files
 from hqcdse.base.errors import InputError, choose
+from hqcdse.base.leakage_test import LeakageTest
 from hqcdse.base.subject import Figures as Figures
 from hqcdse.base.subject import OwnTestbench, SourceKind, Subject, Value
 from hqcdse.base.subject import Timings as Timings
 from hqcdse.base.templates import render
 from hqcdse.designs.parameters import Parameter, parameters_of
+from hqcdse.designs.secret_inputs import whole_input_tests
 
 Level = Literal[1, 3, 5]
 Cpu = Literal["cortex-m4", "cortex-m33", "cortex-a9"]
@@ -145,7 +147,13 @@ class Design(BaseModel, ABC):
     def point(cls, values: Mapping[str, Value], preset: str | None = None) -> Self:
         """Make a point from a preset, if one is named, and from values that override it."""
         preset_values = cls.presets[preset] if preset else {}
-        return cls.model_validate({**preset_values, **values}).resolved()
+        values = {**preset_values, **values}
+        return cls.class_for_values(values).model_validate(values).resolved()
+
+    @classmethod
+    def class_for_values(cls, values: Mapping[str, Value]) -> type[Self]:
+        """Return the class of the point that has these values. It is this one, or a subclass."""
+        return cls
 
     @classmethod
     def from_text(cls, given: Mapping[str, object], preset: str | None = None) -> Self:
@@ -191,6 +199,10 @@ class RtlDesign(Design):
         """Return the design's own columns that follow from the LUTs of its `units`."""
         return {}
 
+    def leakage_tests(self) -> list[LeakageTest]:
+        """Return the tests of the flow `leakage`. By default, every input counts as secret."""
+        return whole_input_tests(self.cases())
+
     def bench(self) -> Bench:
         """Return the sources, their wrapper and the cases together."""
         return Bench(self.sources() | self.wrapper(), self.cases(), self.cycle_limit())
@@ -198,7 +210,11 @@ class RtlDesign(Design):
     def as_subject(self) -> Subject:
         """Render the point, with its clock and its units."""
         return replace(
-            super().as_subject(), clock=self.clock, units=self.units, area_figures=self.area_figures
+            super().as_subject(),
+            clock=self.clock,
+            units=self.units,
+            area_figures=self.area_figures,
+            leakage_tests=self.leakage_tests,
         )
 
 

@@ -16,7 +16,6 @@ from hqcdse.base.python_tree import python_tree
 from hqcdse.base.subject import Value
 from hqcdse.base.yaml_tree import Entry, Node, NodeKind, read_yaml
 from hqcdse.designs.design import Design
-from hqcdse.designs.parameters import Parameter
 from hqcdse.designs.registry import DESIGNS, find_design
 from hqcdse.designs.user.description import load_own_design
 from hqcdse.designs.user.design import OwnDesign
@@ -27,7 +26,6 @@ from hqcdse.flows.flow import Flow
 from hqcdse.flows.registry import flows_by_key, flows_for
 from hqcdse.flows.settings import UserFile
 from hqcdse.results.metrics import METRICS
-from hqcdse.results.notation import parse_revision
 from hqcdse.results.row import COLUMNS
 
 MAX_POINTS = 100_000
@@ -246,7 +244,7 @@ def _grid(
     axes = {}
     for entry in parameters:
         parameter = entry.key.parsed("a key", design.parameter)
-        axes[parameter.name] = _values(entry.value, parameter.name, partial(_value_of, parameter))
+        axes[parameter.name] = _values(entry.value, parameter.name, parameter.parse)
 
     return Grid(
         place=node.place,
@@ -256,15 +254,6 @@ def _grid(
         presets=presets,
         axes=axes,
     )
-
-
-def _value_of(parameter: Parameter, text: str) -> Value:
-    """Parse a parameter's value. A revision of HQC may have any spelling of its date."""
-    if parameter.name == "revision" and text not in parameter.choices:
-        date = parse_revision(text)
-        if date in parameter.choices:
-            return date
-    return parameter.parse(text)
 
 
 def _settings(sweep: Node, flow: Flow[Any], keys: Keys, folder: Path) -> dict[str, list[Any]]:

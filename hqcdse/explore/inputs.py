@@ -58,6 +58,8 @@ def point_inputs(point: Point) -> dict[str, str]:
         "counting": python_statements(subject.timing_figures),
         **point.flow.recipe(subject.kind, subject.parameters, point.settings),
     }
+    if point.flow.runs_leakage_tests:
+        texts["leakage tests"] = repr(subject.leakage_tests())
     if subject.kind is SourceKind.RTL:
         texts["harness"] = " ".join(
             tokens(render("simulation/harness.cpp", simulator="verilator", traced=False))

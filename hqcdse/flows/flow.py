@@ -64,6 +64,7 @@ class Flow(ABC, Generic[SettingsT]):
     default_for: ClassVar[frozenset[SourceKind]] = frozenset()  # where a config names no flow
     default_timeout: ClassVar[float] = 3600.0  # seconds for each job, unless the user says
     typical_seconds: ClassVar[int | None] = None  # for a dry run; None takes the design's guess
+    runs_leakage_tests: ClassVar[bool] = False  # If so, its figures depend on those of the design.
     # What to tell a user who gives this flow one of another flow's keys.
     advice: ClassVar[Mapping[str, str]] = {}
     # Values of the design's parameters that hold in this flow unless the config gives others.

@@ -8,6 +8,7 @@ from hqcdse.flows.arm import ArmFlow
 from hqcdse.flows.asic.flow import AsicFlow
 from hqcdse.flows.bambu.flow import BambuFlow
 from hqcdse.flows.flow import Flow
+from hqcdse.flows.leakage.flow import LeakageFlow
 from hqcdse.flows.nextpnr.flow import NextpnrFlow
 from hqcdse.flows.open_flow import OpenFlow
 from hqcdse.flows.vitis_hls import VitisHlsFlow
@@ -49,6 +50,7 @@ def flows_by_key() -> dict[str, list[str]]:
 register_flow(OpenFlow())
 register_flow(NextpnrFlow())
 register_flow(AsicFlow())
+register_flow(LeakageFlow())
 register_flow(VivadoFlow())
 register_flow(VitisHlsFlow())
 register_flow(BambuFlow())

@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
 from hqcdse.base.errors import InputError, choose, excerpt
+from hqcdse.base.switch import Switch, parse_switch
 from hqcdse.results.row import Cell
 
 SEARCH_PATH = "HQCDSE_PATH"  # the environment's list of further folders that have users' files
@@ -69,6 +70,8 @@ class FlowSettings(BaseModel):
         for note in field.metadata:
             if isinstance(note, Parser):
                 return note.parse(text)
+        if get_args(field.annotation) == get_args(Switch):
+            return parse_switch(key, text)
         if get_origin(field.annotation) is Literal:
             choices = {str(choice): choice for choice in get_args(field.annotation)}
             return choices[choose(key, text, choices)]

@@ -6,15 +6,13 @@ import pandas as pd
 
 from hqcdse.base.errors import InputError
 from hqcdse.interactive.sources import rows_of, schema_of
-from hqcdse.results.bases import area_basis, checked_against_model, cycles_basis
 from hqcdse.results.conditions import column_named
-from hqcdse.results.devices import device_family
 from hqcdse.results.metrics import METRICS, with_metrics
 from hqcdse.results.parameter_sets import contested_task
-from hqcdse.results.pareto import undominated
+from hqcdse.results.pareto import likeness, undominated
 from hqcdse.results.record import Status
 from hqcdse.results.repeats import with_medians
-from hqcdse.results.row import Row, job_design, number
+from hqcdse.results.row import Row, number
 
 _COMPETING = (Status.OK, Status.PREDICTED, Status.PUBLISHED)
 
@@ -62,9 +60,5 @@ def front_of(
 
 def _likeness(row: Row, objectives: list[str]) -> Hashable:
     task = contested_task(row.get("task"), objectives)
-    # A user's own testbench may count cycles in any way.
-    counting = (cycles_basis(row), checked_against_model(row))
-    measures = (device_family(row.get("part")), area_basis(row), counting)
     # Published rows have no `task`.
-    job = (job_design(row), task, row.get("level"), row.get("operations"))
-    return job, measures, row["status"]
+    return likeness(row, task), row.get("level"), row.get("operations"), row["status"]

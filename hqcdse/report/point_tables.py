@@ -12,6 +12,7 @@ from hqcdse.results.bases import (
     checked_against_model,
     clock_basis,
     cycles_basis,
+    is_leakage_test,
     is_software,
 )
 from hqcdse.results.devices import device_family
@@ -220,6 +221,9 @@ def _provenance_note(row: Row) -> str:
     tool = row["synthesis_tool"]
     if is_software(row):
         sentences.append(f"Compiled with {tool}; no board has run it.")
+    elif is_leakage_test(row):
+        sentences.append(f"Leakage: first order only, simulated on a netlist from {tool}.")
+        sentences.append("A pass says nothing of glitches, or of a device.")
     elif area_basis(row) == Basis.YOSYS:
         family = device_family(row["part"]) or "7-series"
         sentences.append(f"Area: {tool}, {family}, not placed.")

@@ -119,6 +119,16 @@ def is_software(row: Row) -> bool:
     return bool(row.get("instructions"))
 
 
+def is_masked(row: Row) -> bool:
+    """Say whether the row is of a design that keeps its secrets in shares."""
+    return "shares=2" in str(row.get("task")).split()
+
+
+def is_leakage_test(row: Row) -> bool:
+    """Say whether the row has the outcome of a test for leakage, and so neither area nor clock."""
+    return row.get("leakage_threshold") is not None
+
+
 def _tag(row: Row, column: str) -> str | None:
     cell = row.get(column)
     if not cell:

@@ -13,6 +13,8 @@ from hqcdse.results.bases import (
     checked_against_model,
     clock_depends_on_device,
     clock_stage,
+    is_leakage_test,
+    is_masked,
     is_remeasured,
     is_software,
 )
@@ -67,13 +69,14 @@ class Comparison:
 def comparisons(rows: list[Row], published: list[Row]) -> list[Comparison]:
     """Return one comparison for each job of ours that someone has published figures for.
 
-    Our rows for ECP5, and those for each cell library, get comparisons of their own. Rows of a
-    user's own parameter set get none, since no published design does their job.
+    Our rows for ECP5, those for each cell library, and masked ones get comparisons of their own.
+    Rows of a user's own parameter set get none, since no published design does their job.
     """
     rows_by_job: dict[object, list[Row]] = {}
     for row in rows:
-        if row["status"] in (Status.OK, Status.DOES_NOT_FIT) and not is_of_own_set(row):
-            key = (job_design(row), other_technology(row), *_job(row).items())
+        is_measured = row["status"] in (Status.OK, Status.DOES_NOT_FIT) and not is_leakage_test(row)
+        if is_measured and not is_of_own_set(row):
+            key = (job_design(row), other_technology(row), is_masked(row), *_job(row).items())
             rows_by_job.setdefault(key, []).append(row)
 
     found = []
@@ -111,6 +114,8 @@ def caveats(ours: Row, other: Row) -> Iterator[Caveat]:
         yield from _clock_caveats(ours, other)
     if checked_against_model(ours) != checked_against_model(other):
         yield Caveat(Aspect.COVERAGE, "cycles counted by a user's own testbench on one side")
+    if is_masked(ours) != is_masked(other):
+        yield Caveat(Aspect.JOB, "masked on one side")
     yield from _job_caveats(ours, other)
     if is_published and _published_name(ours) == "hqc_kem" and not ours.get("function"):
         yield from _coverage_caveats(other)

@@ -8,10 +8,11 @@ from typing import Any
 
 from hqcdse.base.errors import InputError, choose, excerpt, folded
 from hqcdse.base.parts import RESOURCES, overflow, parse_part
+from hqcdse.base.revision_dates import parse_revision
 from hqcdse.results.devices import device_family
 from hqcdse.results.figures import find_figure
 from hqcdse.results.metrics import METRICS
-from hqcdse.results.notation import parse_revision, parse_typed_number
+from hqcdse.results.notation import parse_typed_number
 from hqcdse.results.row import COLUMNS, Row, number
 from hqcdse.results.schema import Schema
 

@@ -24,6 +24,7 @@ _ADDED_PARAMETERS = {
     "self_test": "off",
     "bus": "stream",
     "prefix": "hqc",
+    "shares": 1,
 }
 
 

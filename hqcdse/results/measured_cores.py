@@ -8,7 +8,7 @@ from hqcdse.results.repeats import summarised
 from hqcdse.results.row import Row
 from hqcdse.results.store import Results, read_results
 
-_SHIPPED_STUDIES = ("hqc-kem", "soc", "routed")
+_SHIPPED_STUDIES = ("hqc-kem", "soc", "routed", "masking", "leakage")
 
 
 def measured_rows(design: str, users_results: Iterable[Results]) -> list[Row]:

@@ -46,6 +46,13 @@ class AxisChooser:
         return None if figure is None else as_counted(figure, row)
 
 
+def likeness(row: Row, task: object, *, judged_by_cycles: bool = True) -> Hashable:
+    """Return a value that is equal for rows that do this task and were measured alike."""
+    # A user's own testbench may count cycles in any way.
+    counting = (cycles_basis(row), checked_against_model(row)) if judged_by_cycles else None
+    return job_design(row), task, device_family(row.get("part")), area_basis(row), counting
+
+
 def contests(rows: list[Row], schema: Schema) -> list[Contest]:
     """Group the rows that may enter a front: those that are ok, with a latency and an area."""
     chooser = AxisChooser(schema)
@@ -54,13 +61,10 @@ def contests(rows: list[Row], schema: Schema) -> list[Contest]:
         latency, area = chooser.latency(row), chooser.area(row)
         if row["status"] != Status.OK or latency is None or area is None:
             continue
-        family = device_family(row.get("part"))
-        # A user's own testbench may count cycles in any way.
-        counting = (cycles_basis(row), checked_against_model(row))
-        latency_basis = counting if latency.name == "cycles" else None
-        measures = (latency.name, latency_basis, area.name, area_basis(row))
-        key = (job_design(row), row.get("task"), family, measures)
+        alike = likeness(row, row.get("task"), judged_by_cycles=latency.name == "cycles")
+        key = (alike, latency.name, area.name)
         if key not in found:
+            family = device_family(row.get("part"))
             found[key] = Contest(latency=latency, area=area, family=family, rows=[])
         found[key].rows.append(row)
     return list(found.values())

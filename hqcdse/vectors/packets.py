@@ -47,12 +47,17 @@ def command_word(command: str, slot: int = 0) -> int:
     return ALL_COMMANDS[command] | slot << SLOT_SHIFT
 
 
+def command_request(kem: Kem, command: str, values: Values, slot: int = 0) -> list[int]:
+    """Return the request of any command, whose fields are among `values`."""
+    given, _ = _fields(kem, command)
+    return [command_word(command, slot), *_field_words({name: values[name] for name in given})]
+
+
 def slot_packets(exchange: Exchange, command: str, slot: int) -> tuple[list[int], list[int]]:
     """Return the request of a command with a key slot, and its reply without the status word."""
-    given, returned = _fields(exchange.kem, command)
-    inputs = _field_words({name: exchange.values[name] for name in given})
+    _, returned = _fields(exchange.kem, command)
     outputs = _field_words({name: exchange.values[name] for name in returned})
-    return [command_word(command, slot), *inputs], outputs
+    return command_request(exchange.kem, command, exchange.values, slot), outputs
 
 
 def request(exchange: Exchange) -> list[int]:

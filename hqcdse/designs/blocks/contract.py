@@ -9,6 +9,7 @@ from enum import StrEnum
 
 WORD_BITS = 64  # The width of the streams between blocks.
 WORD_BYTES = WORD_BITS // 8
+WIDE_CONTROL_FLIP_FLOPS = 1000  # A signal that controls more than this is subject to a clock rule.
 BYTE_ORDER = "The next bytes, first byte lowest."  # The meaning of every stream's data port.
 
 
@@ -194,7 +195,8 @@ CLOCK_RULES = (
     Rule(
         name="wide_control_from_logic",
         party=Party.BLOCK,
-        meaning="An enable or a reset of over 1,000 flip-flops comes straight from a register.",
+        meaning=f"An enable or a reset of over {WIDE_CONTROL_FLIP_FLOPS:,} flip-flops comes "
+        "straight from a register.",
     ),
 )
 

@@ -131,8 +131,8 @@ class Commands:
         scripts = {"refusal": [Call(STATUS)]}
         for command in self.built:
             if command.name == "zeroise":
-                scripts["zeroise"] = [*self._zeroising_calls(), Call(STATUS)]
-                scripts["reset"] = self._zeroising_calls()
+                scripts["zeroise"] = [*self.zeroising_calls(), Call(STATUS)]
+                scripts["reset"] = self.zeroising_calls()
             elif command.name == "self_test":
                 scripts["self_test"] = [*self.testing_calls(), Call(STATUS)]
             else:
@@ -161,7 +161,7 @@ class Commands:
         """The routines that the scripts call, each once."""
         return list(dict.fromkeys(step.call.routine for step in self.steps))
 
-    def _zeroising_calls(self) -> list[Call]:
+    def zeroising_calls(self) -> list[Call]:
         """Clear the memory, and then flush every unit with a decapsulation of those zeros.
 
         So no block needs logic to clear itself, and a block can be replaced by any other.

@@ -1,12 +1,10 @@
 """One core's programs, memory map and sources. The templates read their values from here."""
 
-from collections.abc import Iterable, Iterator
-from enum import StrEnum, auto
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from hqcdse.base.templates import index_bits
 from hqcdse.designs.blocks.block import Block
-from hqcdse.designs.blocks.contract import WORD_BYTES
 from hqcdse.designs.core import internal_programs
 from hqcdse.designs.core.commands import (
     CLEAR_MEMORY,
@@ -15,6 +13,7 @@ from hqcdse.designs.core.commands import (
     STATUS,
     Commands,
 )
+from hqcdse.designs.core.hardware import KemHardware
 from hqcdse.designs.core.instructions import (
     KEY_SLOT_OPTIONS,
     MULTIPLY_ENGINES,
@@ -29,7 +28,6 @@ from hqcdse.designs.core.instructions import (
 from hqcdse.designs.core.memory_map import MemoryMap
 from hqcdse.designs.core.programs import program, status_program
 from hqcdse.designs.core.schedule import Schedule
-from hqcdse.designs.core.self_test import SIGNATURE_FEEDBACK, SelfTest
 from hqcdse.designs.core.units import (
     CALL_CYCLES,
     COMMAND_CYCLES,
@@ -55,22 +53,8 @@ _MODULES = (
 )
 
 
-class Activity(StrEnum):
-    """What a simulated cycle is counted for. If several are under way, it is the first of these."""
-
-    MULTIPLIER = auto()
-    DECODER = auto()
-    SAMPLER = auto()
-    SHAKE = auto()
-    OPERANDS = auto()
-    IO = auto()
-
-
-class RtlCore:
+class RtlCore(KemHardware):
     """The hardware that runs these operations on these units."""
-
-    activities = tuple(Activity)
-    signature_feedback = SIGNATURE_FEEDBACK
 
     def __init__(
         self,
@@ -82,19 +66,9 @@ class RtlCore:
         acc_rej: int,
     ) -> None:
         self.units = units
-        self.operations = operations
-        self.hqc = units.hqc
-        self.revision = units.hqc.revision.date
-        self._acc_rej = acc_rej
         self._scheduled: dict[str, Schedule] = {}
 
-        self.has_encoder = operations != ("keygen",)
-        self.has_decoder = "decaps" in operations
-        self.rejects_explicitly = units.hqc.revision.rejection_hash is None
-        self.store_compares = self.has_decoder and units.hqc.revision.d_hash is not None
-        # If a vector fills its last word, no value is ever shifted, and any width will do here.
-        self.ragged_bytes = units.hqc.ring.bytes % WORD_BYTES or 1
-
+        self.store_compares = "decaps" in operations and units.hqc.revision.d_hash is not None
         self.read_engines = list(READ_ENGINES[: units.multipliers])
         self.multiply_engines = list(MULTIPLY_ENGINES[: units.multipliers])
         self.engines = [Engine.RECEIVE, Engine.ABSORB, Engine.STORE, Engine.SAMPLE]
@@ -105,12 +79,13 @@ class RtlCore:
             compared_parts.append("u")
         if self.store_compares:
             compared_parts.append("d")
-        self.commands = Commands(
+        commands = Commands(
             operations=operations,
             key_slots=key_slots,
             self_test=tests_itself,
             compared_parts=tuple(compared_parts),
         )
+        super().__init__(units.hqc, commands, acc_rej)
 
     def with_units(self, units: Units) -> "RtlCore":
         """Return the same core, made of other blocks."""
@@ -119,7 +94,7 @@ class RtlCore:
             self.operations,
             key_slots=self.commands.key_slots,
             tests_itself=self.commands.self_test,
-            acc_rej=self._acc_rej,
+            acc_rej=self.acc_rej,
         )
 
     @property
@@ -147,6 +122,12 @@ class RtlCore:
         for module in _MODULES:
             sources[f"hqc_{module}.sv"] = rtl(f"core/{module}", core=self)
         return sources
+
+    def wrapper(self, bus_master: Callable[[str], str] | None) -> dict[str, str]:
+        """Return `sim_top`, which counts the cycles."""
+        if bus_master:
+            return {"sim_top.sv": bus_master("sim_top")}
+        return {"sim_top.sv": rtl("core/sim_top", core=self)}
 
     @cached_property
     def memory(self) -> MemoryMap:
@@ -177,16 +158,6 @@ class RtlCore:
         if name == SEND_MESSAGE:
             return internal_programs.send_message_program(self.units)
         return internal_programs.filling_program(self.units, self.self_test.fillings[name])
-
-    @cached_property
-    def self_test(self) -> SelfTest:
-        """What the self-test does, if the core has one."""
-        return SelfTest.of(self.hqc, self.commands)
-
-    @property
-    def expected_signature(self) -> int:
-        """The signature with which the self-test ends, by the model."""
-        return self.self_test.expected_signature(self._acc_rej)
 
     @cached_property
     def entries(self) -> dict[str, int]:

@@ -9,6 +9,7 @@ from typing import ClassVar, Literal, Self, TypeVar
 from pydantic import Field
 
 from hqcdse.base.bench import Case
+from hqcdse.base.leakage_test import LeakageTest
 from hqcdse.base.parameter_sets import SET_PARAMETERS, TRADED_FIGURES
 from hqcdse.base.subject import Subject
 from hqcdse.base.templates import render
@@ -26,7 +27,9 @@ from hqcdse.designs.blocks.sampler.unit import (
 from hqcdse.designs.blocks.shake.design import ParallelSlices, Shake, Unroll
 from hqcdse.designs.core.cases import kem_cases
 from hqcdse.designs.core.commands import operations_run
-from hqcdse.designs.core.core import Activity, RtlCore
+from hqcdse.designs.core.core import RtlCore
+from hqcdse.designs.core.hardware import Activity, KemHardware
+from hqcdse.designs.core.leakage_tests import kem_leakage_tests
 from hqcdse.designs.core.prediction import predicted_cycles
 from hqcdse.designs.core.slot_cases import further_cases
 from hqcdse.designs.core.units import Units
@@ -40,6 +43,7 @@ from hqcdse.designs.design import (
     Timings,
     Unit,
 )
+from hqcdse.designs.maskable import Maskable, Shares
 from hqcdse.designs.parameter_set import CodeLength, Copies, KemDesign, KeyWeight, NoiseWeight
 from hqcdse.designs.parameters import Identifier, Switch, Value, revision_field
 from hqcdse.designs.prefix import DEFAULT_PREFIX, files_with_prefix, with_prefix
@@ -68,7 +72,7 @@ _WITHOUT_EFFECT: dict[str, dict[str, Value]] = {
 }
 
 
-class HqcKem(KemDesign, Predictable):
+class HqcKem(Maskable, KemDesign, Predictable):
     """Key generation, encapsulation and decapsulation, wholly in hardware."""
 
     name = "hqc_kem"
@@ -103,6 +107,7 @@ class HqcKem(KemDesign, Predictable):
             "rm_lanes": 16,
             "rs_lanes": 8,
         },
+        "masked": {"shares": 2, "bus_width": 128, "parallel_slices": 8},
     }
     units: ClassVar[dict[str, str]] = {
         "u_shake": "shake",
@@ -142,6 +147,7 @@ class HqcKem(KemDesign, Predictable):
         "stream", description="axi4-lite adds registers, an interrupt and a C driver"
     )
     prefix: Identifier = Field(DEFAULT_PREFIX, description="starts each module's name")
+    shares: Shares = 1
     n1: CodeLength = None
     copies: Copies = None
     w: KeyWeight = None
@@ -156,21 +162,37 @@ class HqcKem(KemDesign, Predictable):
             raise IllegalError(f"key slots serve decapsulation, which {self.operations} lacks")
         acc_rej = safe_acc_rej(self.hqc) if self.acc_rej is None else self.acc_rej
         point = self.with_whole_set().model_copy(update={"acc_rej": acc_rej})
-        core = point.core  # Building the blocks also checks their own rules.
+        hardware = point.hardware  # Building the blocks also checks their own rules.
         if self.self_test == "on" and not self.hqc.is_standard:
-            _ = core.self_test  # A set may be too noisy to have one.
-        if any(job.rule.rejects for job in core.units.sampler_jobs):
+            _ = hardware.self_test  # A set may be too noisy to have one.
+        if any(job.rule.rejects for job in point.sampler_unit().jobs):
             return point
         return point.model_copy(update={"acc_rej": None})
 
     @property
     def core(self) -> RtlCore:
-        """The hardware of this point."""
+        """The hardware of this point, if it is not masked."""
         return _build_core(self)
 
     @property
+    def hardware(self) -> KemHardware:
+        """The hardware of this point."""
+        return self.core
+
+    def sampler_unit(self) -> SamplerUnit:
+        """Return the one sampler that serves all the operations that this core runs."""
+        operations = operations_run(
+            operations_of(self.operations), self_test=self.self_test == "on"
+        )
+        return kem_sampler(self.hqc, operations, self.acc_rej, set_folding=self.set_folding)
+
+    def block(self, block: type[_BlockDesign]) -> _BlockDesign:
+        """Return the block that has the core's values for the parameters that the two share."""
+        return block.point(self.model_dump(include=set(block.parameters())))
+
+    @property
     def _top(self) -> StreamTop:
-        return AxiTop(self.core) if self.bus == "axi4-lite" else StreamTop(self.core)
+        return AxiTop(self.hardware) if self.bus == "axi4-lite" else StreamTop(self.hardware)
 
     @property
     def top(self) -> str:
@@ -183,16 +205,16 @@ class HqcKem(KemDesign, Predictable):
 
     def wrapper(self) -> dict[str, str]:
         """Return the top module for simulation, which counts the cycles."""
-        return {"sim_top.sv": with_prefix(self._top.simulation_top(), self.prefix)}
+        return files_with_prefix(self._top.wrapper(), self.prefix)
 
     def as_subject(self) -> Subject:
         """Render the point. Behind a bus, its units lie one level down."""
         units = {self._top.core_path + instance: unit for instance, unit in self.units.items()}
         subject = replace(super().as_subject(), units=units)
-        if self.hqc.is_standard or not self.core.has_decoder:
+        if self.hqc.is_standard or not self.hardware.has_decoder:
             return subject
         # In a user's own set, no ciphertext of the suite may have a symbol that needs correcting.
-        return replace(subject, parts=[_block_of(self, Decoder).as_subject()])
+        return replace(subject, parts=[self.block(Decoder).as_subject()])
 
     def documents(self) -> dict[str, str]:
         """Return the top for block designs, any driver, and a config that measures this point."""
@@ -226,13 +248,23 @@ class HqcKem(KemDesign, Predictable):
 
     def cases(self) -> list[Case]:
         """Return the packets to simulate, with the replies that the model expects."""
-        core = self.core
+        core = self.hardware
         cases = kem_cases(core.hqc, core.operations, self.acc_rej)
         return cases + further_cases(core.hqc, core.commands, self.acc_rej)
 
+    def leakage_tests(self) -> list[LeakageTest]:
+        """Return the tests of the operations that are built."""
+        tests = kem_leakage_tests(
+            self.hqc,
+            operations_of(self.operations),
+            has_slots=self.key_slots > 0,
+            acc_rej=self.acc_rej,
+        )
+        return list(tests)
+
     def figures(self, timings: Timings) -> Figures:
         """Return the cycles of each command's slowest case, and how the operations spent theirs."""
-        core = self.core
+        core = self.hardware
         cycles = {command.name: max(timings[command.name])[0] for command in core.commands.built}
         spent = dict.fromkeys(Activity, 0)
         for operation in core.operations:
@@ -264,7 +296,7 @@ class HqcKem(KemDesign, Predictable):
         """Return the cycles that a replay of the programs predicts, without any simulation."""
         cycles = self.command_cycles()
         return {
-            "cycles": sum(cycles[operation] for operation in self.core.operations),
+            "cycles": sum(cycles[operation] for operation in self.hardware.operations),
             **_command_columns(cycles),
             **outrun_figures(self._outrun_probability()),
         }
@@ -288,7 +320,7 @@ class HqcKem(KemDesign, Predictable):
 
         control_parameters = ("multipliers", "key_slots", "self_test", "bus")
         control = self._unit(self._top.module, *control_parameters, without=tuple(unit_modules))
-        shake = Unit(design=_block_of(self, Shake), module="hqc_shake")
+        shake = Unit(design=self.block(Shake), module="hqc_shake")
         terms = [
             (1, control),
             (1, shake),
@@ -314,7 +346,7 @@ class HqcKem(KemDesign, Predictable):
         return Unit(design=_compact_point(**values), module=module, without=without)
 
     def _outrun_probability(self) -> Fraction:
-        return outrun_probability(_sampler_of(self), self.core.operations)
+        return outrun_probability(self.sampler_unit(), self.hardware.operations)
 
 
 def _command_columns(cycles: dict[str, int]) -> Figures:
@@ -325,7 +357,7 @@ def _command_columns(cycles: dict[str, int]) -> Figures:
 @lru_cache(maxsize=4096)
 def _predicted_cycles(point: HqcKem, command: str) -> int:
     top = point._top
-    return predicted_cycles(top.core, command, in_cycles=top.in_cycles, out_cycles=top.out_cycles)
+    return predicted_cycles(point.core, command, in_cycles=top.in_cycles, out_cycles=top.out_cycles)
 
 
 @cache
@@ -333,20 +365,10 @@ def _compact_point(**values: Value) -> HqcKem:
     return HqcKem.point(values, "compact")
 
 
-def _sampler_of(point: HqcKem) -> SamplerUnit:
-    operations = operations_run(operations_of(point.operations), self_test=point.self_test == "on")
-    return kem_sampler(point.hqc, operations, point.acc_rej, set_folding=point.set_folding)
-
-
-def _block_of(point: HqcKem, block: type[_BlockDesign]) -> _BlockDesign:
-    """Return the block that has the core's values for the parameters that the two share."""
-    return block.point(point.model_dump(include=set(block.parameters())))
-
-
 @lru_cache(maxsize=64)
 def _build_core(point: HqcKem) -> RtlCore:
     """Choose the blocks of a point. No other part of the core knows which ones they are."""
-    sampler = _sampler_of(point)
+    sampler = point.sampler_unit()
     multiplier = Multiplier(
         n=sampler.hqc.n,
         weight=sampler.weight,
@@ -359,11 +381,11 @@ def _build_core(point: HqcKem) -> RtlCore:
         hqc=sampler.hqc,
         multiplier=multiplier,
         multipliers=point.multipliers,
-        shake=_block_of(point, Shake),
+        shake=point.block(Shake),
         sampler=sampler,
         sampler_jobs=sampler.jobs,
-        decoder=_block_of(point, Decoder),
-        encoder=_block_of(point, Encoder),
+        decoder=point.block(Decoder),
+        encoder=point.block(Encoder),
     )
     return RtlCore(
         units,

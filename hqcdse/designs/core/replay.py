@@ -131,9 +131,20 @@ def _work_cycles(instruction: Instruction, units: Units) -> int:
     """Return the cycles of an instruction's work, with the stalls that its consumer causes."""
     if Option.TO_DENSE in instruction.options:
         return units.multiplier_timing.load_cycles
-    if instruction.engine in MULTIPLY_ENGINES and Option.DECODER in instruction.options:
-        return max(instruction.cycles, _cycles_feeding_the_decoder(units))
-    return instruction.cycles
+    if instruction.engine not in MULTIPLY_ENGINES:
+        return instruction.cycles
+    cycles = max(instruction.cycles, _cycles_cutting_into_beats(units))
+    if Option.DECODER in instruction.options:
+        return max(cycles, _cycles_feeding_the_decoder(units))
+    return cycles
+
+
+def _cycles_cutting_into_beats(units: Units) -> int:
+    """Return the fewest cycles of a product. A word's last term waits for all the word before."""
+    multiplier = units.multiplier_timing
+    beats = units.product_width // WORD_BITS
+    word_cycles = multiplier.pipeline_stages + beats * units.beat_cycles
+    return multiplier.terms(units.hqc.w) + (multiplier.words - 1) * word_cycles
 
 
 def _cycles_feeding_the_decoder(units: Units) -> int:

@@ -12,10 +12,10 @@ from hqcdse.designs.soc.memories import memories
 from hqcdse.designs.soc.software import CommandInterface
 from hqcdse.designs.soc.tops import StreamTop
 from hqcdse.schemes.hqc.failure import failure_bound
-from hqcdse.schemes.hqc.kem import Hqc
 
 # A difference in one of these says the least about a core's area, and so counts for less.
 _MINOR_PARAMETERS = ("prefix", "revision")
+_METHOD_COLUMNS = ("flow", "part", "test", "netlist", "masks")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,8 +45,11 @@ def datasheet_text(
 ) -> str:
     """Return the datasheet in Markdown. Its cycles are simulated if a row has these sources."""
     core = top.core
-    measured = _closest_measurements(parameters, fingerprint(encoded(sources)), rows)
-    simulated = next((each.row for each in measured if each.same_sources), {})
+    # What was measured on an unmasked core says nothing about a masked one, or the other way round.
+    alike = [row for row in rows if str(row["shares"]) == str(core.shares)]
+    closest = _closest_measurements(parameters, fingerprint(encoded(sources)), alike)
+    measured = [each for each in closest if each.row.get("leakage_t") is None]
+    simulated = next((each.row for each in closest if each.same_sources), {})
     names = [command.name for command in core.commands.built]
     simulated_cycles = {name: simulated.get(f"cycles_{name}") for name in names}
     cycles_are_simulated = all(simulated_cycles.values())
@@ -57,7 +60,7 @@ def datasheet_text(
         top=module,
         ports=top.ports,
         parameters=parameters,
-        commands=[CommandInterface.of(each, Hqc.of(core.hqc)) for each in core.commands.built],
+        commands=[CommandInterface.of(each, core) for each in core.commands.built],
         cycles=simulated_cycles if cycles_are_simulated else predicted_cycles,
         cycles_are_simulated=cycles_are_simulated,
         has_own_blocks=any(name.startswith("own_") for name in parameters),
@@ -65,14 +68,21 @@ def datasheet_text(
         not_standard=NOT_STANDARD,
         failure_log2=failure_bound(core.hqc).failure_log2,
         measured=measured,
+        leakage=[each for each in closest if _is_verdict_on_masks(each.row)],
         memories=memories(sources),
     )
+
+
+def _is_verdict_on_masks(row: MeasuredRow) -> bool:
+    """Say whether a row is of a leakage test that reached a verdict, and was not a control."""
+    is_control = row.get("masks") == "off" or row.get("test") == "control"
+    return row.get("leaks") is not None and not is_control
 
 
 def _closest_measurements(
     parameters: Mapping[str, Value], sources_sha256: str, rows: Iterable[MeasuredRow]
 ) -> list[Measured]:
-    """Return, for each flow and part, the row whose core is the most like this one."""
+    """Return, for each way to measure, the row whose core is the most like this one."""
     closest: dict[object, Measured] = {}
     for row in rows:
         differences = {
@@ -80,7 +90,7 @@ def _closest_measurements(
         }
         same_sources = row.get("sources_sha256") == sources_sha256
         measured = Measured(row=row, same_sources=same_sources, differences=differences)
-        method = (row["flow"], row.get("part"))
+        method = tuple(row.get(name) for name in _METHOD_COLUMNS)
         if method not in closest or measured.distance < closest[method].distance:
             closest[method] = measured
     return list(closest.values())

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from hqcdse.designs.core.core import RtlCore
+from hqcdse.designs.core.hardware import KemHardware
 
 REGISTER_BITS = 32
 ADDRESS_BITS = 12  # The peripheral answers in a window of 4 KiB.
@@ -74,7 +74,7 @@ class Register:
         return sum(field.value << field.lowest_bit for field in self.fields)
 
 
-def register_map(core: RtlCore) -> tuple[Register, ...]:
+def register_map(core: KemHardware) -> tuple[Register, ...]:
     """Return the registers. Only the values of the constants differ from one core to another."""
     count_bits = FIFO_WORDS.bit_length()
     command_mask = sum(1 << command.code for command in core.commands.built)

@@ -1,6 +1,6 @@
 """The two top modules that a core can have, one for each value of the parameter `bus`."""
 
-from hqcdse.designs.core.core import RtlCore
+from hqcdse.designs.core.hardware import KemHardware
 from hqcdse.designs.design import common_sources, generated, rtl
 from hqcdse.designs.soc.ports import AXI_PORTS, INTERRUPT, STREAM_PORTS, TopPort
 from hqcdse.designs.soc.registers import ADDRESS_BITS, FIFO_WORDS, Access, Register, register_map
@@ -22,16 +22,16 @@ class StreamTop:
     in_cycles: float = 1
     out_cycles: float = 1
 
-    def __init__(self, core: RtlCore) -> None:
+    def __init__(self, core: KemHardware) -> None:
         self.core = core
 
     def sources(self) -> dict[str, str]:
         """Return the RTL by file name, in compile order."""
         return self.core.sources()
 
-    def simulation_top(self) -> str:
+    def wrapper(self) -> dict[str, str]:
         """Return `sim_top`, which counts the cycles."""
-        return rtl("core/sim_top", core=self.core)
+        return self.core.wrapper(bus_master=None)
 
     def documents(self, cycle_limit: int) -> dict[str, str]:
         """Return further files for a generated folder. No command takes `cycle_limit` cycles."""
@@ -56,7 +56,7 @@ class AxiTop(StreamTop):
     address_bits = ADDRESS_BITS
     fifo_words = FIFO_WORDS
 
-    def __init__(self, core: RtlCore) -> None:
+    def __init__(self, core: KemHardware) -> None:
         super().__init__(core)
         self.registers = register_map(core)
 
@@ -71,9 +71,9 @@ class AxiTop(StreamTop):
             sources[f"hqc_{module}.sv"] = rtl(f"soc/{module}", bus=self, Access=Access)
         return sources
 
-    def simulation_top(self) -> str:
-        """Return `sim_top`, which is a bus master that moves the harness's packets."""
-        return rtl("soc/sim_top", bus=self)
+    def wrapper(self) -> dict[str, str]:
+        """Return `sim_top`, in which a bus master moves the harness's packets."""
+        return self.core.wrapper(lambda name: rtl("soc/sim_top", bus=self, wrapper_name=name))
 
     def documents(self, cycle_limit: int) -> dict[str, str]:
         """Return the driver too."""

@@ -5,6 +5,7 @@ from typing import ClassVar, Self
 
 from hqcdse.base.bench import Bench, Case
 from hqcdse.base.errors import InputError
+from hqcdse.base.leakage_test import LeakageTest
 from hqcdse.base.subject import Adapter, Subject
 from hqcdse.designs.blocks.poly_mult.design import PolyMult
 from hqcdse.designs.design import Figures, Timings
@@ -64,6 +65,10 @@ class OwnBlockDesign(OwnDesign):
     def cases(self) -> list[Case]:
         """Return our block's cases. A testbench brings its own."""
         return [] if self.folder.has_testbench else self.ours.cases()
+
+    def leakage_tests(self) -> list[LeakageTest]:
+        """Return our block's tests. A testbench has none."""
+        return [] if self.folder.has_testbench else self.ours.leakage_tests()
 
     def bench(self) -> Bench:
         """Return the bench. Where right designs may differ, this one need not answer as ours."""

@@ -55,6 +55,13 @@ class OwnCore(HqcKem):
         """Make a point, in which the parameters of the replaced blocks are empty."""
         return super().point({**values, **dict.fromkeys(cls.replaced_fields)}, preset)
 
+    @classmethod
+    def class_for_values(cls, values: Mapping[str, Value]) -> type[Self]:
+        """Refuse two shares, since a user's block has the ports of an unmasked one."""
+        if values.get("shares") == 2:
+            raise IllegalError(f"shares 2 needs masked blocks, and {cls.slots[0].key} is not one")
+        return cls
+
     def resolved(self) -> Self:
         """Resolve as a core of our own blocks does, and check that the user's ones fit it."""
         point = self.with_whole_set().model_copy(

@@ -7,11 +7,12 @@ from pathlib import Path
 from hqcdse.base.errors import InputError, choose, excerpt
 from hqcdse.base.operations import JOINT, OPERATIONS
 from hqcdse.base.parts import RESOURCES
+from hqcdse.base.revision_dates import parse_revision
 from hqcdse.base.yaml_tree import Node
 from hqcdse.explore.partition.times import COLUMN_SUFFIXES, at_clock, with_estimated_cycles
 from hqcdse.results.conditions import parse_conditions
 from hqcdse.results.input_warnings import warn
-from hqcdse.results.notation import parse_number, parse_revision, parse_typed_number
+from hqcdse.results.notation import parse_number, parse_typed_number
 from hqcdse.results.parameter_sets import is_of_own_set
 from hqcdse.results.published import published_rows
 from hqcdse.results.record import Status

@@ -6,16 +6,14 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
 
-from hqcdse.results.bases import area_basis, checked_against_model
 from hqcdse.results.conditions import Condition
-from hqcdse.results.devices import device_family
 from hqcdse.results.expressions import Expression
 from hqcdse.results.figures import Better, Role, more_is_better
 from hqcdse.results.own_metrics import OwnMetric, with_all_metrics
 from hqcdse.results.parameter_sets import contested_task
-from hqcdse.results.pareto import AxisChooser, undominated
+from hqcdse.results.pareto import AxisChooser, likeness, undominated
 from hqcdse.results.record import Status
-from hqcdse.results.row import Row, job_design, number
+from hqcdse.results.row import Row, number
 from hqcdse.results.schema import Schema
 
 
@@ -140,10 +138,7 @@ class Goal:
 
     def _comparison_key(self, row: Row) -> Hashable:
         """Return a value that is equal for rows whose figures can fairly be compared."""
-        family = device_family(row.get("part"))
-        task = self.contested_task(row.get("task"))
-        measures = (area_basis(row), checked_against_model(row))
-        return job_design(row), task, family, measures, self._objectives_of(row)
+        return likeness(row, self.contested_task(row.get("task"))), self._objectives_of(row)
 
 
 @lru_cache(maxsize=64)

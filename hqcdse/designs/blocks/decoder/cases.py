@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from random import Random
 
 from hqcdse.base.bench import Case, under_pressure, words
+from hqcdse.base.leakage_test import LeakageTest
 from hqcdse.designs.blocks.block import TIMED_GROUP
+from hqcdse.designs.secret_inputs import input_test
 from hqcdse.schemes.hqc.code import ConcatenatedCode
 from hqcdse.schemes.hqc.reed_muller import CODEWORD_BITS
 from hqcdse.schemes.hqc.reed_solomon import ReedSolomon
@@ -65,3 +67,18 @@ def decoder_cases(code: ConcatenatedCode) -> list[Case]:
 
     stalled = under_pressure([by_error_count[t], by_error_count[1], uncorrectable[-1]])
     return [*by_error_count.values(), *extremes, *uncorrectable, *stalled]
+
+
+def decoder_leakage_test(code: ConcatenatedCode) -> LeakageTest:
+    """Return the test of the received word: its message, its noise and its symbol errors."""
+    random = Random(0)
+    inner, outer = code.inner, code.outer
+
+    def random_case() -> Case:
+        message = random.randbytes(outer.k)
+        wrong_places = random.sample(range(outer.length), random.randint(0, outer.t))
+        symbols = with_symbol_errors(outer.encode(message), wrong_places, random)
+        received = b"".join(noisy_block(inner, symbol, random) for symbol in symbols)
+        return Case(name="random", request=words(received), reply=words(message))
+
+    return input_test("one noisy codeword against random ones, with 0 to t errors", random_case)

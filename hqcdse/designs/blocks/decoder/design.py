@@ -5,13 +5,15 @@ from typing import Literal, Self
 from pydantic import Field
 
 from hqcdse.base.bench import Case
+from hqcdse.base.leakage_test import LeakageTest
 from hqcdse.designs.blocks.block import ceil_div
 from hqcdse.designs.blocks.codec import Codec
 from hqcdse.designs.blocks.contract import Contract
-from hqcdse.designs.blocks.decoder.cases import decoder_cases
+from hqcdse.designs.blocks.decoder.cases import decoder_cases, decoder_leakage_test
 from hqcdse.designs.blocks.decoder.contract import decoder_contract
 from hqcdse.designs.blocks.decoder.timing import DecoderTiming, decoder_timing
 from hqcdse.designs.design import IllegalError, common_sources, rtl
+from hqcdse.designs.maskable import Maskable, Shares
 from hqcdse.designs.parameter_set import CodeLength, Copies, KeyWeight, NoiseWeight
 from hqcdse.schemes.hqc.reed_muller import CODEWORD_BITS
 
@@ -22,7 +24,7 @@ _FIELD_SIZE = 256
 _LUT_INPUTS = 6
 
 
-class Decoder(Codec):
+class Decoder(Maskable, Codec):
     """Hadamard transform; syndromes, Berlekamp-Massey, roots and error values."""
 
     name = "decoder"
@@ -30,6 +32,7 @@ class Decoder(Codec):
 
     rm_lanes: DecoderLanes = Field(4, description="values of the Hadamard transform per cycle")
     rs_lanes: DecoderLanes = Field(1, description="Reed-Solomon coefficients per cycle")
+    shares: Shares = 1
     n1: CodeLength = None
     copies: Copies = None
     w: KeyWeight = None
@@ -73,6 +76,10 @@ class Decoder(Codec):
     def cases(self) -> list[Case]:
         """Return the received words to simulate, with the model's messages."""
         return decoder_cases(self.code)
+
+    def leakage_tests(self) -> list[LeakageTest]:
+        """Return the test of a fixed secret against random ones."""
+        return [decoder_leakage_test(self.code)]
 
     @property
     def groups(self) -> int:

@@ -3,7 +3,9 @@
 from random import Random
 
 from hqcdse.base.bench import Case, under_pressure, words
+from hqcdse.base.leakage_test import LeakageTest
 from hqcdse.designs.blocks.block import TIMED_GROUP
+from hqcdse.designs.secret_inputs import input_test
 from hqcdse.schemes.hqc.code import ConcatenatedCode
 
 _SYMBOL_VALUES = 256
@@ -30,3 +32,14 @@ def encoder_cases(code: ConcatenatedCode) -> list[Case]:
         codeword = words(code.encode(message))
         cases.append(Case(name=name, request=words(message), reply=codeword, group=TIMED_GROUP))
     return cases + under_pressure(cases[-_CASES_TO_STALL:])
+
+
+def encoder_leakage_test(code: ConcatenatedCode) -> LeakageTest:
+    """Return the test of the message."""
+    random = Random(0)
+
+    def random_case() -> Case:
+        message = random.randbytes(code.outer.k)
+        return Case(name="random", request=words(message), reply=words(code.encode(message)))
+
+    return input_test("one message against random ones", random_case)

@@ -5,25 +5,28 @@ from typing import Literal, Self
 from pydantic import Field
 
 from hqcdse.base.bench import Case
+from hqcdse.base.leakage_test import LeakageTest
 from hqcdse.designs.blocks.block import ceil_div
 from hqcdse.designs.blocks.codec import Codec
 from hqcdse.designs.blocks.contract import Contract
-from hqcdse.designs.blocks.encoder.cases import encoder_cases
+from hqcdse.designs.blocks.encoder.cases import encoder_cases, encoder_leakage_test
 from hqcdse.designs.blocks.encoder.contract import encoder_contract
 from hqcdse.designs.blocks.encoder.timing import FETCH_CYCLES, OUTPUT_STAGES, EncoderTiming
 from hqcdse.designs.design import IllegalError, rtl
+from hqcdse.designs.maskable import Maskable, Shares
 from hqcdse.designs.parameter_set import CodeLength, Copies, KeyWeight, NoiseWeight
 
 EncoderLanes = Literal[1, 2, 4, 8, 16, 32, 64]
 
 
-class Encoder(Codec):
+class Encoder(Maskable, Codec):
     """Reed-Solomon, then repeated Reed-Muller."""
 
     name = "encoder"
     module = "hqc_encoder"
 
     encoder_lanes: EncoderLanes = Field(1, description="parity bytes updated per cycle")
+    shares: Shares = 1
     n1: CodeLength = None
     copies: Copies = None
     w: KeyWeight = None
@@ -63,6 +66,10 @@ class Encoder(Codec):
     def cases(self) -> list[Case]:
         """Return the messages to simulate, with the model's codewords."""
         return encoder_cases(self.code)
+
+    def leakage_tests(self) -> list[LeakageTest]:
+        """Return the test of a fixed secret against random ones."""
+        return [encoder_leakage_test(self.code)]
 
     @property
     def groups(self) -> int:

@@ -3,11 +3,13 @@
 from random import Random
 
 from hqcdse.base.bench import Case, under_pressure, words
+from hqcdse.base.leakage_test import LeakageTest
 from hqcdse.designs.blocks.block import TIMED_GROUP
 from hqcdse.designs.blocks.poly_mult.dimensions import Dimensions
+from hqcdse.designs.secret_inputs import input_test
 from hqcdse.schemes.ring import Ring, Support, from_support, to_bytes
 
-_ADDEND_SHIFT = 32  # The wrapper takes the addend from the upper half of each header word.
+ADDEND_SHIFT = 32  # The wrapper takes the addend from the upper half of each header word.
 
 
 def multiplier_cases(size: Dimensions) -> list[Case]:
@@ -58,6 +60,18 @@ def multiplier_cases(size: Dimensions) -> list[Case]:
     return full_weight + lighter + stalled
 
 
+def multiplier_leakage_test(size: Dimensions) -> LeakageTest:
+    """Return the test of the sparse operands. The dense one is public, and stays the same."""
+    random = Random(0)
+    dense = random.getrandbits(size.n)
+
+    def random_case() -> Case:
+        sparse = random.sample(range(size.n), size.weight)
+        return _case(size, name="random", dense=dense, sparse=sparse)
+
+    return input_test("one dense operand, times one sparse one against random ones", random_case)
+
+
 def _case(
     size: Dimensions,
     *,
@@ -76,7 +90,7 @@ def _case(
         product ^= from_support(addend)
         add_flag = 1
         for index, value in enumerate([add_flag, *addend]):
-            header[index] |= value << _ADDEND_SHIFT
+            header[index] |= value << ADDEND_SHIFT
     product_bytes = size.words * size.width // 8
     return Case(
         name=name,

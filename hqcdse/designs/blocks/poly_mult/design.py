@@ -5,10 +5,12 @@ from typing import Literal, Self
 from pydantic import Field
 
 from hqcdse.base.bench import Case
-from hqcdse.designs.blocks.poly_mult.cases import multiplier_cases
+from hqcdse.base.leakage_test import LeakageTest
+from hqcdse.designs.blocks.poly_mult.cases import multiplier_cases, multiplier_leakage_test
 from hqcdse.designs.blocks.poly_mult.dimensions import BusWidth, Lanes, Memory
 from hqcdse.designs.blocks.poly_mult.unit import Multiplier
 from hqcdse.designs.design import IllegalError, Level, RtlDesign, rtl
+from hqcdse.designs.maskable import Maskable, Shares
 from hqcdse.designs.parameter_set import CodeLength, Copies, HqcDesign, KeyWeight, NoiseWeight
 
 __all__ = ["BusWidth", "Lanes", "Memory", "Multiplier", "PolyMult"]
@@ -18,7 +20,7 @@ _STALLED_WORD_CYCLES = 50  # This is far more than a stalled stream takes for on
 _NARROWEST_WORD_BITS = 16
 
 
-class PolyMult(HqcDesign, RtlDesign):
+class PolyMult(Maskable, HqcDesign, RtlDesign):
     """Sparse times dense in GF(2)[X]/(X^n - 1), with interleaved reduction."""
 
     name = "poly_mult"
@@ -34,6 +36,7 @@ class PolyMult(HqcDesign, RtlDesign):
     lanes: Lanes = Field(1, description="positions handled at once")
     memory: Memory = Field("block", description="where the dense operand's copies are kept")
     addends: Literal[0, 1] = Field(0, description="sparse vectors that can be added on the way")
+    shares: Shares = 1
     n1: CodeLength = None
     copies: Copies = None
     w: KeyWeight = None
@@ -93,3 +96,7 @@ class PolyMult(HqcDesign, RtlDesign):
     def cases(self) -> list[Case]:
         """Return the operands to simulate, with the model's products."""
         return multiplier_cases(self.block)
+
+    def leakage_tests(self) -> list[LeakageTest]:
+        """Return the test of a fixed secret against random ones."""
+        return [multiplier_leakage_test(self.block)]

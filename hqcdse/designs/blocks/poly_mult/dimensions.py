@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 
 from hqcdse.base.templates import index_bits
 from hqcdse.designs.blocks.block import ceil_div
-from hqcdse.designs.blocks.contract import WORD_BITS
+from hqcdse.designs.blocks.contract import WIDE_CONTROL_FLIP_FLOPS, WORD_BITS
 
 BusWidth = Literal[32, 64, 128, 256, 512, 1024]
 Lanes = Literal[1, 2, 4]
@@ -76,6 +76,11 @@ class Dimensions:
     def words(self) -> int:
         """The words in the product."""
         return ceil_div(self.n, self.width)
+
+    @property
+    def has_wide_tail_mask(self) -> bool:
+        """Whether the product's last word has so many unused bits that a clock rule applies."""
+        return self.words * self.width - self.n > WIDE_CONTROL_FLIP_FLOPS
 
     @property
     def input_words(self) -> int:

@@ -4,14 +4,17 @@ from dataclasses import replace
 from random import Random
 
 from hqcdse.base.bench import Case, under_pressure, words
+from hqcdse.base.leakage_test import LeakageTest
 from hqcdse.designs.blocks.block import TIMED_GROUP
 from hqcdse.designs.blocks.contract import WORD_BYTES
-from hqcdse.designs.blocks.sampler.streams import crafted_streams
+from hqcdse.designs.blocks.sampler.streams import crafted_streams, stream_without_drops
 from hqcdse.designs.blocks.sampler.unit import SamplerJob, SamplerUnit
 from hqcdse.designs.blocks.shake.cases import TAIL_BYTES_SHIFT, message_words
+from hqcdse.designs.secret_inputs import input_test
 from hqcdse.schemes.hqc import sampling
 from hqcdse.schemes.hqc.symmetric import ByteStream, shake_stream
 
+JOB_MASK = 0b11  # The header starts with the job.
 _RAW_FLAG = 1 << 16  # In the header, this says that the packet is the stream itself.
 _SEEDS_PER_JOB = 6
 _CRAFTED_CASES_TO_STALL = 4
@@ -36,6 +39,30 @@ def sampler_cases(unit: SamplerUnit) -> list[Case]:
         seeded[0] = replace(seeded[0], group=TIMED_GROUP)
     stalled = under_pressure([seeded[-1], *crafted[-_CRAFTED_CASES_TO_STALL:]])
     return seeded + crafted + stalled
+
+
+def stream_cases(unit: SamplerUnit) -> list[Case]:
+    """Return random and crafted streams for each job, for a wrapper that has no sponge."""
+    random = Random(0)
+    cases = []
+    for job in unit.jobs:
+        streams = [(f"random stream {number}", b"") for number in range(_SEEDS_PER_JOB)]
+        for name, start in (*streams, *crafted_streams(unit, job, random)):
+            cases.append(_raw_case(unit, job, random, name=name, start=start))
+    return cases + under_pressure(cases[-_CRAFTED_CASES_TO_STALL:])
+
+
+def sampler_leakage_test(unit: SamplerUnit) -> LeakageTest:
+    """Return the test of the stream from which one vector is drawn."""
+    random = Random(0)
+    job = unit.jobs[0]
+
+    def random_case() -> Case:
+        # Which candidates are dropped is no secret, so it must not vary.
+        start = stream_without_drops(unit, job, random) if job.method == "fnb" else b""
+        return _raw_case(unit, job, random, name="random", start=start)
+
+    return input_test("one vector, from one stream against random ones", random_case)
 
 
 def raw_group(job: SamplerJob) -> str:

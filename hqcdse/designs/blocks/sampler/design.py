@@ -5,8 +5,9 @@ from typing import Self
 from pydantic import Field
 
 from hqcdse.base.bench import Case
+from hqcdse.base.leakage_test import LeakageTest
 from hqcdse.base.parameter_sets import TRADED_FIGURES
-from hqcdse.designs.blocks.sampler.cases import sampler_cases
+from hqcdse.designs.blocks.sampler.cases import sampler_cases, sampler_leakage_test
 from hqcdse.designs.blocks.sampler.unit import (
     NEGLIGIBLE,
     Method,
@@ -19,13 +20,14 @@ from hqcdse.designs.blocks.sampler.unit import (
 )
 from hqcdse.designs.blocks.shake.design import Shake
 from hqcdse.designs.design import Figures, IllegalError, Level, RtlDesign, Timings, rtl
+from hqcdse.designs.maskable import Maskable, Shares
 from hqcdse.designs.parameter_set import CodeLength, Copies, HqcDesign, KeyWeight, NoiseWeight
 from hqcdse.designs.parameters import revision_field
 
 _FEEDER_SLICES = 32  # The sponge that makes the stream in simulation handles this many per cycle.
 
 
-class Sampler(HqcDesign, RtlDesign):
+class Sampler(Maskable, HqcDesign, RtlDesign):
     """Fixed-weight vectors, by rejection in fixed time (fnb) or as constant-weight words (cww)."""
 
     name = "sampler"
@@ -46,6 +48,7 @@ class Sampler(HqcDesign, RtlDesign):
         description="fnb only: drops per vector that cost no time; by default a safe number",
     )
     set_folding: SetFolding = 1
+    shares: Shares = 1
     n1: CodeLength = None
     copies: Copies = None
     w: KeyWeight = None
@@ -104,6 +107,10 @@ class Sampler(HqcDesign, RtlDesign):
     def cases(self) -> list[Case]:
         """Return the streams to simulate, with the model's vectors."""
         return sampler_cases(self.block)
+
+    def leakage_tests(self) -> list[LeakageTest]:
+        """Return the test of a fixed secret against random ones."""
+        return [sampler_leakage_test(self.block)]
 
     def figures(self, timings: Timings) -> Figures:
         """Add the probability of an outrun. Unless that is negligible, time is not constant."""

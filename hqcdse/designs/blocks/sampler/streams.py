@@ -26,6 +26,11 @@ def crafted_streams(
     return _CwwStreams(unit, job, random).streams()
 
 
+def stream_without_drops(unit: SamplerUnit, job: SamplerJob, random: Random) -> bytes:
+    """Return the first bytes of a random stream in which `fnb` keeps every candidate."""
+    return _FnbStreams(unit, job, random).dropping([0] * job.vectors)
+
+
 @dataclass(frozen=True)
 class _Streams:
     unit: SamplerUnit
@@ -47,17 +52,17 @@ class _FnbStreams(_Streams):
         edges = [threshold - 1, 0, n + 1, n - 2, threshold, 2 * n - 1, 3 * n]
         only_the_last_outruns = [0] * (vectors - 1) + [allowed + 1]
 
-        yield "no drop", self._dropping([0, 0, 0])
+        yield "no drop", self.dropping([0, 0, 0])
         yield "candidates at the edges", self._pack(edges)
         yield "equal vectors", self._vector(drops=0, first=[0, n - 1]) * vectors
         yield "mirrored vectors", self._mirrored()
         yield "near duplicates", self._near_duplicates() * vectors
-        yield "a drop in the first", self._dropping([1, 0, 0])
-        yield "drops in the first two", self._dropping([2, 1, 0])
-        yield "a second chunk used up", self._dropping([weight, 0, weight])
-        yield "every allowed drop", self._dropping([allowed, allowed, allowed])
-        yield "one drop too many", self._dropping(only_the_last_outruns)
-        yield "far too many drops", self._dropping([allowed + weight + 3, 1, allowed + 2])
+        yield "a drop in the first", self.dropping([1, 0, 0])
+        yield "drops in the first two", self.dropping([2, 1, 0])
+        yield "a second chunk used up", self.dropping([weight, 0, weight])
+        yield "every allowed drop", self.dropping([allowed, allowed, allowed])
+        yield "one drop too many", self.dropping(only_the_last_outruns)
+        yield "far too many drops", self.dropping([allowed + weight + 3, 1, allowed + 2])
 
     def _mirrored(self) -> bytes:
         """Return vectors that each begin with the positions that ended the one before."""
@@ -78,7 +83,8 @@ class _FnbStreams(_Streams):
                 del positions[:distance]
         return self._pack([*candidates, *positions])
 
-    def _dropping(self, drops_by_vector: Sequence[int]) -> bytes:
+    def dropping(self, drops_by_vector: Sequence[int]) -> bytes:
+        """Return vectors that each drop so many candidates."""
         return b"".join(self._vector(drops=drops) for drops in drops_by_vector[: self.job.vectors])
 
     def _vector(self, *, drops: int, first: Sequence[int] = ()) -> bytes:

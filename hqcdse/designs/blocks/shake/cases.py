@@ -4,9 +4,11 @@ import hashlib
 from random import Random
 
 from hqcdse.base.bench import Case, under_pressure, words
+from hqcdse.base.leakage_test import LeakageTest
 from hqcdse.designs.blocks.block import TIMED_GROUP
 from hqcdse.designs.blocks.contract import WORD_BYTES
 from hqcdse.designs.blocks.shake.contract import MODES, RATE_WORDS
+from hqcdse.designs.secret_inputs import input_test
 
 _SEED_BYTES = 40
 _BLOCK_BYTES = RATE_WORDS["shake_256"] * WORD_BYTES
@@ -41,6 +43,15 @@ def shake_cases() -> list[Case]:
     tails = [hash_case(random.randbytes(length), output_bytes=WORD_BYTES) for length in range(3, 7)]
     long = hash_case(random.randbytes(300), output_bytes=3 * _BLOCK_BYTES + WORD_BYTES)
     return [*timed, *corners, *tails, long, *under_pressure([long, *to_stall])]
+
+
+def shake_leakage_test() -> LeakageTest:
+    """Return the test of a secret seed, which is squeezed into a second block."""
+    random = Random(0)
+    return input_test(
+        "SHAKE256 of one seed against random ones",
+        lambda: hash_case(random.randbytes(_SEED_BYTES), output_bytes=_OUTPUT_BYTES["shake_256"]),
+    )
 
 
 def message_words(message: bytes) -> list[int]:

@@ -5,12 +5,14 @@ from typing import Literal, Self
 from pydantic import Field
 
 from hqcdse.base.bench import Case
+from hqcdse.base.leakage_test import LeakageTest
 from hqcdse.designs.blocks.contract import Contract
-from hqcdse.designs.blocks.shake.cases import shake_cases
+from hqcdse.designs.blocks.shake.cases import shake_cases, shake_leakage_test
 from hqcdse.designs.blocks.shake.contract import MODES, SHAKE_CONTRACT
 from hqcdse.designs.blocks.shake.keccak import LANE_BITS, ROUNDS, rotations, round_constants
 from hqcdse.designs.blocks.shake.timing import BufferedTiming, ShakeTiming, SlicedTiming
 from hqcdse.designs.design import IllegalError, RtlDesign, common_sources, rtl
+from hqcdse.designs.maskable import Maskable, Shares
 
 __all__ = ["MODES", "ParallelSlices", "Shake", "Unroll"]
 
@@ -40,7 +42,7 @@ _SLICED_TEMPLATES = {
 }
 
 
-class Shake(RtlDesign):
+class Shake(Maskable, RtlDesign):
     """Keccak sponge for SHAKE256, SHA3-256 and SHA3-512."""
 
     name = "shake"
@@ -48,6 +50,7 @@ class Shake(RtlDesign):
 
     parallel_slices: ParallelSlices = Field(64, description="slices per cycle; 64 is a round")
     unroll: Unroll = Field(1, description="rounds per cycle, with 64 slices")
+    shares: Shares = 1
 
     def resolved(self) -> Self:
         """Check that only a state of whole lanes is unrolled."""
@@ -103,3 +106,7 @@ class Shake(RtlDesign):
     def cases(self) -> list[Case]:
         """Return the messages to simulate, with their hashes."""
         return shake_cases()
+
+    def leakage_tests(self) -> list[LeakageTest]:
+        """Return the test of a fixed secret against random ones."""
+        return [shake_leakage_test()]
