@@ -85,6 +85,7 @@ def test_files_as_people_save_them(space, content):
         (GOOD + "---\n" + GOOD, 6, "second YAML document"),
         (GOOD + "sweeps: [{design: shake}]\n", 1, "inside an entry of `sweeps:`"),
         ("flow: open\n", 1, "needs `design:`"),
+        ("flow: open\ndesign:\n", 2, "`design:` is empty"),
         ("- design: shake\n", 1, "not a list"),
         (BOMB, 5, "aliases written out"),
         ("a: " + "[" * 30 + "]" * 30, 1, "nested more than 20 deep"),

@@ -212,3 +212,9 @@ def test_a_name_that_the_release_allowed_is_still_a_parameters(tmp_path, name):
     (tmp_path / "sweep.yaml").write_text(f"design: .\nparameters: {{{name}: 2}}\n")
     (only,) = expand(load_config(str(tmp_path / "sweep.yaml"))).points
     assert only.inputs[name] == 2
+
+
+def test_an_empty_design_is_the_one_beside_the_config(example):
+    config = example("sweep.yaml", "design: .", "design:")
+    (grid,) = load_config(str(config)).grids
+    assert grid.design.name == "rm_stream_encoder"

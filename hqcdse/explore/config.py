@@ -17,7 +17,7 @@ from hqcdse.base.subject import Value
 from hqcdse.base.yaml_tree import Entry, Node, NodeKind, read_yaml
 from hqcdse.designs.design import Design
 from hqcdse.designs.registry import DESIGNS, find_design
-from hqcdse.designs.user.description import load_own_design
+from hqcdse.designs.user.description import DESCRIPTION, load_own_design
 from hqcdse.designs.user.design import OwnDesign
 from hqcdse.designs.user.in_core import means_ours, with_own_blocks
 from hqcdse.explore.search.goal import Goal
@@ -211,6 +211,9 @@ def _variants(
 
 def _design_named(folder: Path, load: Load, name: str) -> type[Design]:
     """Return one of our designs, or else the user's own at a path from the config's folder."""
+    # As a path, an empty name is the config's own folder, which may well be a design.
+    if not name and not (folder / DESCRIPTION).exists():
+        raise InputError(f"`design:` is empty; name a folder, or one of {', '.join(DESIGNS)}")
     if folded(name) in DESIGNS:
         return find_design(name)
     looks_like_a_path = re.search(r"[/\\]", name)
