@@ -27,7 +27,7 @@ QUICK = [
     "decoder",
 ]
 WIDE = [
-    *(f"shake parallel_slices={slices}" for slices in (1, 16, 32, 64)),
+    *(f"shake parallel_slices={slices}" for slices in (1, 2, 4, 16, 32, 64)),
     "poly_mult level=1",
     "poly_mult level=3 bus_width=64",
     "poly_mult level=5 bus_width=1024",
