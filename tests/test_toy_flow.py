@@ -82,7 +82,7 @@ def config(tmp_path):
 def test_sweep_and_report(cli, config, tmp_path):
     assert cli("sweep", config("lines_per_page: [10, 100]\n"), "-o", "out").exit_code == 0
     assert "Typesetter 1" in cli("doctor").stdout
-    assert "Flows: open, nextpnr, asic, vivado" in cli("designs", "poly_mult").stdout
+    assert "Flows: open, nextpnr, asic, leakage, vivado" in cli("designs", "poly_mult").stdout
     assert "print." in cli("designs", "poly_mult").stdout
     sources = point("poly_mult n=101 weight=5 bus_width=32").sources()
     lines = sum(len(text.splitlines()) for text in sources.values())
