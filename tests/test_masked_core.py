@@ -149,8 +149,9 @@ def assessed(parameters, **keys):
     return row
 
 
-def test_no_leakage_is_found_in_a_small_core():
-    assert assessed(SMALL_CORE, traces=512)["leaks"] is False
+@pytest.mark.parametrize("test", ["key", "oracle", "verdict", pytest.param("all", marks=slow)])
+def test_no_leakage_is_found_in_a_small_core(test):
+    assert assessed(SMALL_CORE, traces=512, test=test)["leaks"] is False
 
 
 def test_with_the_masks_off_every_unit_that_holds_a_secret_leaks():
