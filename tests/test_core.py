@@ -20,6 +20,8 @@ REQUIRED = ("2021-06-06", "2023-04-30", "2025-08-22", "2026-02-10", "2026-10-12"
 BALANCED = "hqc_kem preset=balanced revision=2021-06-06"
 FAST = "hqc_kem preset=fast revision=2025-08-22"
 COMPACT = "hqc_kem preset=compact revision=2025-08-22"
+# The masked core is another circuit, of fewer revisions. Its matrix is in test_masked_core.py.
+UNMASKED_PRESETS = [preset for preset in HqcKem.presets if preset != "masked"]
 
 SPREAD = [
     "hqc_kem preset=balanced revision=2026-10-12",
@@ -31,7 +33,7 @@ SPREAD = [
 WIDE = [
     *(
         f"hqc_kem preset={preset} level={level} revision={revision}"
-        for preset, level, revision in itertools.product(HqcKem.presets, (1, 3, 5), REQUIRED)
+        for preset, level, revision in itertools.product(UNMASKED_PRESETS, (1, 3, 5), REQUIRED)
     ),
     *(f"hqc_kem revision={revision} multipliers=2 lanes=2" for revision in REQUIRED),
 ]

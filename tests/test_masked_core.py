@@ -27,6 +27,10 @@ slow = pytest.mark.slow
 SMALL_SET = {"n1": 22, "copies": 1, "w": 4, "wr": 5}
 SMALL_CORE = {"revision": "2025-08-22", "key_slots": 2, **SMALL_SET}
 SMALL = " ".join(f"{name}={value}" for name, value in SMALL_CORE.items())
+REVISIONS = ("2025-08-22", "2026-02-10", "2026-10-12")
+EVERY_STANDARD_SET = [
+    f"level={level} revision={revision}" for level in (1, 3, 5) for revision in REVISIONS
+]
 
 
 def masked(text=""):
@@ -40,9 +44,8 @@ def masked(text=""):
         *(
             pytest.param(text, marks=slow)
             for text in [
-                "revision=2025-08-22",
+                *EVERY_STANDARD_SET,
                 "revision=2026-02-10 operations=decaps key_slots=1",
-                "revision=2026-10-12",
                 "level=3 revision=2025-08-22 bus_width=256 parallel_slices=16",
                 "level=5 revision=2026-10-12 bus_width=512",
                 "operations=keygen revision=2025-08-22 acc_rej=0 prefix=mine",
@@ -124,7 +127,7 @@ def test_the_ports_carry_a_seed_and_shares_as_documented():
             seen.add(share)
 
 
-@pytest.mark.parametrize("revision", ["2025-08-22", "2026-02-10", "2026-10-12"])
+@pytest.mark.parametrize("revision", REVISIONS)
 def test_the_programs_unmask_only_public_values_and_refresh_a_slot_at_each_use(revision):
     core = masked(f"revision={revision} key_slots=1").hardware
     moves = [move for routine in core.routines.values() for move in routine]
